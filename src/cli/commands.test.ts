@@ -1,10 +1,10 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { Shell } from '../../testing/cli.ts';
 import { expectClose } from '../../testing/close.ts';
 import { below, classFolders, toneWav } from '../../testing/corpora.ts';
-import { diskFile } from '../../testing/files.ts';
+import { diskFile, tempFolder } from '../../testing/files.ts';
 import { fixturePath, ROOT } from '../../testing/paths.ts';
 import { readSafetensors } from '../tensor/safetensors.ts';
 
@@ -61,6 +61,13 @@ describe('features', () => {
     const wasm = await extract(`--upstream ${MODEL} --runtime wasm`);
     expect(wasm.shape[0]).toBe(wasm.layers.length);
     expectClose((await extract(`--upstream ${MODEL} --runtime onnx`)).values, wasm.values, 1e-3);
+  });
+
+  it("starts onnxruntime without its telemetry, which would keep a device id in the user's home", async () => {
+    const shell = new Shell({ 'clip.wav': toneWav('a', [3, 9], 0.5) });
+    const home = (shell.env.HOME = tempFolder({}));
+    await shell.succeeds(`features --upstream ${MODEL} --runtime onnx clip.wav --out clip.safetensors`);
+    expect(readdirSync(home)).toEqual([]);
   });
 });
 

@@ -4,10 +4,11 @@ import type { OnnxDevice, OnnxHost, OnnxModel } from '../tensor/onnx/model.ts';
 import { openOnnxSession } from '../tensor/onnx/session.ts';
 import { writeOnnx } from '../tensor/onnx/write.ts';
 import { hasGpuDevice } from './gpu.ts';
+import { requireOnnxRuntime } from './onnxruntime.ts';
 
-async function loadRuntime() {
+function loadRuntime() {
   try {
-    const ort = await import('onnxruntime-node');
+    const ort = requireOnnxRuntime();
     ort.env.logLevel = 'fatal';
     return ort;
   } catch (error) {
@@ -19,7 +20,7 @@ async function loadRuntime() {
 
 export function nodeOnnxHost(threads: number): OnnxHost {
   async function open(model: OnnxModel, device: OnnxDevice) {
-    const ort = await loadRuntime();
+    const ort = loadRuntime();
     if (!ort.listSupportedBackends().some(({ name, bundled }) => name === device && bundled))
       throw new InputError("This platform's build of onnxruntime has no WebGPU. Choose another runtime.");
     return openOnnxSession(ort, model, device, threads);
