@@ -8,6 +8,8 @@ export function sum(values: Iterable<number>): number {
   return total;
 }
 
+export const mean = (values: readonly number[]) => sum(values) / values.length;
+
 export function product(values: readonly number[]): number {
   return values.reduce((total, value) => total * value, 1);
 }

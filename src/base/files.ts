@@ -53,3 +53,10 @@ export function extensionOf(path: string): string {
 export function compareText(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;
 }
+
+let collator: Intl.Collator | undefined;
+
+/** As people sort names: `step-9` before `step-10`. The locale is loaded at the first use, since that is slow. */
+export function naturalOrder(a: string, b: string): number {
+  return (collator ??= new Intl.Collator('en', { numeric: true })).compare(a, b);
+}

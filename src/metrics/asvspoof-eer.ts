@@ -1,9 +1,8 @@
-import { range } from '../base/collections.ts';
+import { mean, range } from '../base/collections.ts';
 import type { Random } from '../base/random.ts';
 import { atLeastWilson } from './accuracy.ts';
 import type { ScoredTrial } from './eer.ts';
 import { type Interval, largeBootstrap, weightedSum } from './interval.ts';
-import { mean } from './spread.ts';
 import type { Tallies } from './tally.ts';
 
 // Here `same` marks the trials to accept: bona fide speech, or the target speaker.

@@ -1,5 +1,5 @@
 /** Average precision as scikit-learn has it: each threshold's precision, weighted by the recall that it adds. */
-import { range, sum } from '../base/collections.ts';
+import { mean, range, sum } from '../base/collections.ts';
 import type { Random } from '../base/random.ts';
 import { eachOnce, largeBootstrap, type Interval } from './interval.ts';
 
@@ -58,7 +58,7 @@ export function meanAveragePrecision(
   sets: readonly (readonly (Ranked & { group?: string })[])[],
   random: Random,
 ): { value: number; interval: Interval } {
-  const value = sum(sets.map(averagePrecision)) / sets.length;
+  const value = mean(sets.map(averagePrecision));
   const groups = sets.flat().map(({ group }) => group);
   const interval = largeBootstrap(groups.length, random, groups, (lotOf, lots) => {
     let row = 0;
@@ -84,7 +84,7 @@ export function meanAveragePrecision(
         });
         return precisionOfCounts(range(BINS).map((bin) => [totals[2 * bin], totals[2 * bin + 1]] as const));
       });
-      return sum(each) / each.length;
+      return mean(each);
     };
     const bias = binned(eachOnce(lots)) - value;
     return (draws) => Math.min(100, binned(draws) - bias);

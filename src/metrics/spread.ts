@@ -1,12 +1,10 @@
-import { sum } from '../base/collections.ts';
+import { mean, sum } from '../base/collections.ts';
 
 /** The deviation is the sample's. */
 export interface Spread {
   mean: number;
   deviation: number;
 }
-
-export const mean = (values: readonly number[]) => sum(values) / values.length;
 
 /** Of several values. */
 export function spreadOf(values: readonly number[]): Spread | undefined {

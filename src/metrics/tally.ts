@@ -1,4 +1,4 @@
-import { chunks, range, sum } from '../base/collections.ts';
+import { chunks, mean, range } from '../base/collections.ts';
 import type { Random } from '../base/random.ts';
 import { bleuScore } from './bleu.ts';
 import { chrfScore } from './chrf.ts';
@@ -42,7 +42,7 @@ function layoutOf({ formula, rows, strata }: Tallies) {
   const width = own * (1 + (strata?.reduce((most, stratum) => Math.max(most, stratum), 0) ?? 0));
   const overStrata: Formula = (sums) => {
     const present = chunks(sums, own).filter((some) => some.some(Boolean));
-    return sum(present.map((some) => FORMULAS[formula](some))) / present.length;
+    return mean(present.map((some) => FORMULAS[formula](some)));
   };
   return {
     width,

@@ -1,10 +1,9 @@
 <script lang="ts">
-  import { groupBy, range } from '../base/collections.ts';
+  import { groupBy, mean, range } from '../base/collections.ts';
   import { formatCount } from '../base/format.ts';
   import type { Result } from '../engine/result.ts';
   import { CENTRING_WORDS, type RetrievalDetails } from '../engine/retrieval/details.ts';
   import { textEncoderOf } from '../engine/suite/variants.ts';
-  import { mean } from '../metrics/spread.ts';
   import { linearAxis } from './chart.ts';
   import { evenSample } from './examples.ts';
   import Facts from './Facts.svelte';

@@ -1,6 +1,7 @@
 import { groupBy } from '../base/collections.ts';
 import { compareText } from '../base/files.ts';
 import { align, type AlignmentStep } from '../metrics/edits.ts';
+import { splitWords } from '../metrics/tokens.ts';
 
 export interface Alignment {
   steps: AlignmentStep<string>[];
@@ -10,7 +11,7 @@ export interface Alignment {
 }
 
 const SPLITTERS = {
-  words: (text: string): string[] => text.match(/\S+/g) ?? [],
+  words: splitWords,
   // A combining mark by itself is drawn on a dotted circle.
   characters: (text: string) => [...text.replaceAll(' ', '␣')].map((one) => one.replace(/\p{M}/u, '◌$&')),
 };

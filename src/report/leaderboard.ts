@@ -1,5 +1,5 @@
 /** The user's results beside published ones. */
-import { sum } from '../base/collections.ts';
+import { mean } from '../base/collections.ts';
 import { isComparable, type Standing } from '../engine/suite/standings.ts';
 import { slt2022Score, superbScore } from '../tasks/overall.ts';
 import { PUBLISHED } from '../tasks/published.ts';
@@ -86,7 +86,7 @@ export function commonScores(own: readonly Standing[]) {
   const entries = [...scored, ...(comparable ? PUBLISHED_ENTRIES : [])]
     .map((entry: Entry) => ({
       ...entry,
-      score: sum(tasks.map((task) => entry[overall].points[task])) / tasks.length,
+      score: mean(tasks.map((task) => entry[overall].points[task])),
     }))
     .filter(({ score }) => Number.isFinite(score));
   const whole = scored.every((one) => one[overall].score !== undefined);

@@ -1,4 +1,4 @@
-import { mean } from '../metrics/spread.ts';
+import { mean } from '../base/collections.ts';
 
 /** By task id, and then by metric id. Rates are in percent. */
 export type Scores = Partial<Record<string, Partial<Record<string, number>>>>;

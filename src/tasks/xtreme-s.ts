@@ -1,6 +1,6 @@
 /** The XTREME-S average (Conneau et al., 2022). Retrieval is no part of it. */
-import { sum } from '../base/collections.ts';
-import { mean, spreadOf } from '../metrics/spread.ts';
+import { mean, sum } from '../base/collections.ts';
+import { spreadOf } from '../metrics/spread.ts';
 
 /** An error rate counts as 100 minus itself. */
 const PARTS = [

@@ -1,5 +1,6 @@
 import { fileError, type InputError } from '../base/errors.ts';
 import { folderOf } from '../base/files.ts';
+import { isRecord } from '../base/json.ts';
 import type { Activation } from '../tensor/graph/node.ts';
 import type { Checkpoint, TensorCheckpoint } from './checkpoints/checkpoint.ts';
 import { NeedsAnswer } from './upstream.ts';
@@ -15,9 +16,6 @@ const ACTIVATIONS = {
   swish: 'swish',
   silu: 'swish',
 } satisfies Record<string, Activation>;
-
-const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 const isCount = (value: unknown): value is number =>
   typeof value === 'number' && Number.isInteger(value) && value > 0 && value <= LARGEST_COUNT;

@@ -1,9 +1,6 @@
 import { fileError } from '../../base/errors.ts';
+import { isRecord } from '../../base/json.ts';
 import { verbatimCell } from '../tables/table.ts';
-
-export function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
 
 export function parseJson(path: string, text: string): unknown {
   try {
@@ -23,9 +20,9 @@ export function parseJsonRows(path: string, text: string): JsonRow[] {
   const json = parseJson(path, text);
   const shape = () =>
     fileError(path, 'it must be one object from each WAV name to its row: {"a.wav": {"instruction": …}}.');
-  if (!isObject(json)) throw shape();
+  if (!isRecord(json)) throw shape();
   const rows = Object.entries(json).map(([key, row]) => {
-    if (!isObject(row)) throw shape();
+    if (!isRecord(row)) throw shape();
     const cells = Object.entries(row).map(
       ([column, value]) => [column.trim().toLowerCase(), verbatimCell(value)] as const,
     );

@@ -1,6 +1,7 @@
 /** JSON Lines, one array of objects, or one object from id to text. */
 import { fileError } from '../../base/errors.ts';
 import { formatCount } from '../../base/format.ts';
+import { isRecord } from '../../base/json.ts';
 import { columnKey } from '../columns.ts';
 import { holdsNothing, splitLines } from '../lines.ts';
 import { MOST_COLUMNS } from '../tables/table.ts';
@@ -26,7 +27,7 @@ export function parseRecords(path: string, text: string): Records {
     return cells;
   };
   for (const [number, record] of entriesOf(path, text)) {
-    if (!isObject(record))
+    if (!isRecord(record))
       throw fileError(
         `${path}, row ${number}`,
         'a row must be an object, such as {"key": "a", "target": "yes"}.',
@@ -75,12 +76,12 @@ function* entriesOf(path: string, text: string): Generator<Entry> {
 }
 
 function recordsIn(whole: unknown): unknown[] {
-  if (!isObject(whole)) return [whole].flat();
+  if (!isRecord(whole)) return [whole].flat();
   const entries = Object.entries(whole);
   if (entries.some(([name]) => isIdName(columnKey(name)) || isValueName(columnKey(name)))) return [whole];
   const [[, only]] = entries;
   if (entries.length === 1 && Array.isArray(only)) return only;
-  return entries.map(([id, value]) => (isObject(value) ? { id, ...value } : { id, text: value }));
+  return entries.map(([id, value]) => (isRecord(value) ? { id, ...value } : { id, text: value }));
 }
 
 function parsed(text: string): unknown {
@@ -91,14 +92,10 @@ function parsed(text: string): unknown {
   }
 }
 
-function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
 /** A list, such as of hotwords, stays JSON. */
 function cellOf(value: unknown): string {
   if (Array.isArray(value))
     return value.every((item) => typeof item !== 'object') ? JSON.stringify(value) : '';
-  if (isObject(value)) return typeof value.path === 'string' ? value.path : '';
+  if (isRecord(value)) return typeof value.path === 'string' ? value.path : '';
   return String(value ?? '');
 }

@@ -1,5 +1,6 @@
 import { fileError } from '../../base/errors.ts';
 import { formatCount } from '../../base/format.ts';
+import { isRecord } from '../../base/json.ts';
 import { cleanCell, MOST_COLUMNS, type Table } from './table.ts';
 
 /** One object to a line, or one array of objects. */
@@ -28,10 +29,6 @@ export function parseJsonLines(path: string, text: string): Table {
     return [{ number: at + 1, cells }];
   });
   return { path, columns: [...columns.keys()], rows };
-}
-
-function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 function parse(where: string, text: string): unknown {

@@ -1,5 +1,5 @@
 /** One codec's result on one part of the files. */
-import { groupBy, sum } from '../../base/collections.ts';
+import { groupBy, mean, sum } from '../../base/collections.ts';
 import { formatCount, formatDuration, listSome, plural } from '../../base/format.ts';
 import { sha256 } from '../../base/hash.ts';
 import { Random } from '../../base/random.ts';
@@ -79,7 +79,7 @@ export async function codecResult(findings: Findings): Promise<CodecResult> {
     Object.fromEntries(columns.map((column) => [column.id, valueOf(column)]));
   const meanOf = (column: Column, rows: number[]) => {
     const known = rows.flatMap((row) => column.values[row] ?? []);
-    return known.length > 0 ? sum(known) / known.length : null;
+    return known.length > 0 ? mean(known) : null;
   };
   const metrics = byMetric((column) => metricOf(column, strata));
   const bitRate = bitRateOf(

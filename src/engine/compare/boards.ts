@@ -1,12 +1,12 @@
 /** Results in tables. A table holds one task, one dataset and one protocol, and ranks are never given across tables. */
 import { groupBy } from '../../base/collections.ts';
-import { compareText } from '../../base/files.ts';
+import { compareText, naturalOrder } from '../../base/files.ts';
 import { listSome, plural } from '../../base/format.ts';
 import type { Measure } from '../result.ts';
 import { hasTestScores, isComparable } from '../suite/standings.ts';
 import { isProbe, labelOf, type Summary } from '../summary.ts';
 import { conditionsOf, corpusOf, differing, protocolOf, splitOf, valueOf, widthOf } from './conditions.ts';
-import { entriesOf, keyOf, naturalOrder, publishedEntries, ranked, seedOf, type Entry } from './entries.ts';
+import { entriesOf, keyOf, publishedEntries, ranked, seedOf, type Entry } from './entries.ts';
 
 export interface Board {
   /** The question and the data's name. */

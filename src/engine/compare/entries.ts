@@ -1,7 +1,8 @@
 /** A row of a table: one model, with its runs under each seed. */
-import { groupBy } from '../../base/collections.ts';
+import { groupBy, mean } from '../../base/collections.ts';
+import { naturalOrder } from '../../base/files.ts';
 import type { Interval } from '../../metrics/interval.ts';
-import { mean, spreadOf, type Spread } from '../../metrics/spread.ts';
+import { spreadOf, type Spread } from '../../metrics/spread.ts';
 import { publishedTable } from '../../tasks/published-tables.ts';
 import type { Source } from '../../tasks/published.ts';
 import type { Measure } from '../result.ts';
@@ -109,8 +110,6 @@ export function publishedEntries(task: string, metric: string): Entry[] {
     };
   });
 }
-
-export const naturalOrder = new Intl.Collator('en', { numeric: true }).compare;
 
 /** Negative if the first is better. Means that differ only by rounding are equal. */
 export function byScore(a: number, b: number, { lowerIsBetter }: Measure): number {

@@ -1,8 +1,8 @@
 /** A result's cases, worst first, to filter and to page through; alone, or beside another result's. */
 import { groupBy } from '../../base/collections.ts';
+import { naturalOrder } from '../../base/files.ts';
 import type { AnyResult } from '../system-result.ts';
 import { casesOf, type Case, type CaseKind } from './cases.ts';
-import { naturalOrder } from './entries.ts';
 import { pairCases } from './pair.ts';
 
 const PAGE_ROWS = 25;

@@ -1,6 +1,7 @@
 /** Checkpoints in the order of their training, as far as their names tell. */
 import { groupBy } from '../../base/collections.ts';
-import { isOwn, naturalOrder, type Entry } from './entries.ts';
+import { naturalOrder } from '../../base/files.ts';
+import { isOwn, type Entry } from './entries.ts';
 
 const COUNT = String.raw`(\d+(?:\.\d+(?=[km]))?)([km](?![a-z]))?`;
 const UPDATES = '(?:steps?|iter(?:ation)?s?|updates?)';

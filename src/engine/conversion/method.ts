@@ -1,7 +1,7 @@
 /** Any-to-one voice conversion: a head learns to rebuild one speaker from features, and is then given other speakers'. */
 import { SAMPLE_RATE } from '../../audio/formats.ts';
 import { MEL } from '../../audio/vocoder.ts';
-import { defined } from '../../base/collections.ts';
+import { defined, mean } from '../../base/collections.ts';
 import { parallelSet } from '../../datasets/parallel.ts';
 import { conversionHead, type Voice } from '../../heads/conversion/head.ts';
 import { conversionCost } from '../../heads/conversion/shapes.ts';
@@ -17,7 +17,7 @@ import type { Objective } from '../frames/objective.ts';
 import { setUpFrames } from '../frames/setup.ts';
 import type { Method, RunRequest } from '../method.ts';
 import { lengthFault, screen } from '../screen.ts';
-import { meanOf, type SoundScores } from '../sounds/conclude.ts';
+import type { SoundScores } from '../sounds/conclude.ts';
 import { deliverSounds } from '../sounds/outputs.ts';
 import { devSample } from '../sounds/scorer.ts';
 import type { Training } from '../training/setups.ts';
@@ -77,7 +77,7 @@ function objectiveOf(
         ? { compared: await voices.compare(clip, await voices.speak(mel, isFinal)) }
         : { error: rebuildingError(mel, await voices.mel(clip), voice()) },
     devMeasure: { name: 'Mel error', unit: '', lowerIsBetter: true },
-    devScore: (readings) => meanOf(readings.map(({ error }) => defined(error))),
+    devScore: (readings) => mean(readings.map(({ error }) => defined(error))),
     conclude: (_, readings) =>
       concludeConversion(
         { test, speakers: newSpeakers([training], 'test'), seed: recipe.seed },

@@ -4,8 +4,8 @@ import { melCepstralDistortion, pitchErrors, type Utterance } from '../../metric
 import type { Excerpt } from '../features/excerpt.ts';
 import type { Conclusion } from '../frames/objective.ts';
 import type { Breakdown, Measure } from '../result.ts';
-import { groupBy } from '../../base/collections.ts';
-import { concludeSounds, meanMetric, meanOf, type SoundScores, type SoundTest } from '../sounds/conclude.ts';
+import { groupBy, mean } from '../../base/collections.ts';
+import { concludeSounds, meanMetric, type SoundScores, type SoundTest } from '../sounds/conclude.ts';
 
 const MEASURES: Record<string, Measure> = {
   mcd: { name: 'Mel-cepstral distortion', unit: 'dB', lowerIsBetter: true },
@@ -34,7 +34,7 @@ function bySource(test: readonly Excerpt[], readings: SoundScores[]): Breakdown[
     name,
     clips: own.length,
     scores: Object.fromEntries(
-      Object.keys(MEASURES).map((id) => [id, meanOf(own.map((at) => readings[at].scores[id]))]),
+      Object.keys(MEASURES).map((id) => [id, mean(own.map((at) => readings[at].scores[id]))]),
     ),
   }));
   return [{ by: 'Source speaker', measures: MEASURES, rows }];
@@ -60,7 +60,7 @@ export function concludeConversion(
     const groups = details.bySpeaker ? outputs.map((at) => test[at].clip.speaker) : undefined;
     metrics[id] = meanMetric(measure, values, seed, groups);
     if (outputs.length === test.length) details.scores[id] = values;
-    if (inputs.length > 0) details.unprocessed[id] = meanOf(inputs.map((at) => readings[at].unprocessed[id]));
+    if (inputs.length > 0) details.unprocessed[id] = mean(inputs.map((at) => readings[at].unprocessed[id]));
   }
   const unvoiced = test.filter((_, at) => !('f0_rmse' in readings[at].scores)).map(({ id }) => id);
   if (unvoiced.length > 0)

@@ -4,6 +4,7 @@ import { Random } from '../../base/random.ts';
 import { editDistance } from '../../metrics/edits.ts';
 import { ratioInterval } from '../../metrics/interval.ts';
 import { scoreSlots } from '../../metrics/slots.ts';
+import { splitWords } from '../../metrics/tokens.ts';
 import type { Measure, Metric } from '../result.ts';
 
 export interface TextMeasure extends Measure {
@@ -18,8 +19,6 @@ export interface TextPair {
   speaker?: string;
 }
 
-const words = (text: string) => text.match(/\S+/g) ?? [];
-
 function errorRate(id: string, name: string, split: (text: string) => string[]): TextMeasure {
   const count = (reference: string, hypothesis: string) => ({
     part: editDistance(split(reference), split(hypothesis)),
@@ -28,10 +27,10 @@ function errorRate(id: string, name: string, split: (text: string) => string[]):
   return { id, name, unit: '%', lowerIsBetter: true, count };
 }
 
-export const PER = errorRate('per', 'Phone error rate', words);
-export const WER = errorRate('wer', 'Word error rate', words);
+export const PER = errorRate('per', 'Phone error rate', splitWords);
+export const WER = errorRate('wer', 'Word error rate', splitWords);
 export const CER = errorRate('cer', 'Character error rate', (text) => [...text]);
-export const WER_LM = errorRate('wer_lm', 'Word error rate with the language model', words);
+export const WER_LM = errorRate('wer_lm', 'Word error rate with the language model', splitWords);
 
 export const SLOT_F1: TextMeasure = {
   id: 'slot_type_f1',

@@ -1,5 +1,5 @@
 /** Many tasks' results taken together: Phase 1's averages, and Phase 2's relative scores. */
-import { groupBy, sum } from '../../base/collections.ts';
+import { groupBy, mean } from '../../base/collections.ts';
 import { compareText } from '../../base/files.ts';
 import type { Store } from '../../store/store.ts';
 import { listedTask } from '../../tasks/dynamic/catalogue.ts';
@@ -69,7 +69,7 @@ export interface Mean {
 
 function meanOf(values: readonly (number | null | undefined)[]): Mean {
   const known = values.filter((value) => typeof value === 'number');
-  return { value: known.length > 0 ? sum(known) / known.length : null, tasks: known.length };
+  return { value: known.length > 0 ? mean(known) : null, tasks: known.length };
 }
 
 const meanMetric = (tasks: readonly TaskStanding[], id: string) =>

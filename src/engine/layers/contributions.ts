@@ -2,12 +2,12 @@
 import { chunks, sum } from '../../base/collections.ts';
 import { InputError } from '../../base/errors.ts';
 import { Stage, type Job } from '../../base/job.ts';
+import { softmax } from '../../metrics/softmax.ts';
 import type { Tensors } from '../../store/record.ts';
 import { Core } from '../../tensor/core/core.ts';
 import { gemm, plain, transposed } from '../../tensor/core/gemm.ts';
 import type { Example } from '../pooled/examples.ts';
 import type { Contributions, MixedFold, Mixer } from './mixer.ts';
-import { sharesOf } from './profile.ts';
 import { rerunOf, retrainingObstacle } from './rerun.ts';
 import { featuresGone, missing, type Head, type Specimen } from './specimen.ts';
 
@@ -92,7 +92,7 @@ export async function openMixer(specimen: Specimen, heads: Head[], job: Job): Pr
       const logits = [...tensors.layerLogits.data];
       const part = roster.pooled?.parts[index];
       folds.push({
-        layerWeights: sharesOf(logits.map((logit) => Math.exp(logit - Math.max(...logits)))),
+        layerWeights: softmax(logits),
         bias,
         dev: await contributionsOf(samples[index][0], weight, part?.dev.of),
         test: await contributionsOf(samples[index][1], weight, part?.test.of),

@@ -2,7 +2,7 @@
  * Scores a trained head under other layer weights. The head is linear, so its output is the weighted sum of what it
  * makes of each layer, and that is worked out once.
  */
-import { range, sum } from '../../base/collections.ts';
+import { mean, range, sum } from '../../base/collections.ts';
 import { slotsQuestion } from '../pooled/classes.ts';
 import { scaleQuestion } from '../pooled/number.ts';
 import type { Answer, Outputs, Question } from '../pooled/question.ts';
@@ -37,9 +37,7 @@ export function questionOf(outputs: Outputs): Question {
 
 /** The mean over the folds. */
 export function learnedWeights({ folds }: Mixer): number[] {
-  return folds[0].layerWeights.map(
-    (_, layer) => sum(folds.map(({ layerWeights }) => layerWeights[layer])) / folds.length,
-  );
+  return folds[0].layerWeights.map((_, layer) => mean(folds.map(({ layerWeights }) => layerWeights[layer])));
 }
 
 function answersOf(

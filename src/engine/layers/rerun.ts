@@ -1,5 +1,5 @@
 /** A run on means, put together again from its list of clips. */
-import { defined, sum } from '../../base/collections.ts';
+import { defined, mean, sum } from '../../base/collections.ts';
 import { InputError } from '../../base/errors.ts';
 import { memoryFile } from '../../base/files.ts';
 import { formatCount } from '../../base/format.ts';
@@ -134,7 +134,7 @@ export async function retrain(
   );
   const chosen = sweep.filter((one) => one.chosen);
   return {
-    dev: sum(chosen.map(({ dev }) => dev)) / chosen.length,
+    dev: mean(chosen.map(({ dev }) => dev)),
     test: run.hiddenTest ? undefined : Object.values(metrics)[0],
     chance,
     chosen,

@@ -1,6 +1,6 @@
 /** Separation and enhancement: masks on the input's spectrum should leave each clean source. */
 import { SAMPLE_RATE } from '../../audio/formats.ts';
-import { groupBy } from '../../base/collections.ts';
+import { groupBy, mean } from '../../base/collections.ts';
 import { plural } from '../../base/format.ts';
 import type { Job } from '../../base/job.ts';
 import { SNR_COLUMN } from '../../datasets/mixing/noisy.ts';
@@ -20,7 +20,7 @@ import type { Method, RunRequest } from '../method.ts';
 import type { Recipe } from '../recipe.ts';
 import type { Breakdown } from '../result.ts';
 import { lengthFault, screen } from '../screen.ts';
-import { concludeSounds, meanOf } from '../sounds/conclude.ts';
+import { concludeSounds } from '../sounds/conclude.ts';
 import { deliverSounds } from '../sounds/outputs.ts';
 import { devSample, outputNotes, QUICK_DEV_CLIPS } from '../sounds/scorer.ts';
 import type { Training } from '../training/setups.ts';
@@ -47,7 +47,7 @@ function bySnr(test: Excerpt[], readings: Reading[]): Breakdown[] {
       name: `${snr} dB`,
       clips: own.length,
       scores: Object.fromEntries(
-        Object.keys(measures).map((id) => [id, meanOf(own.map((at) => readings[at].scores[id]))]),
+        Object.keys(measures).map((id) => [id, mean(own.map((at) => readings[at].scores[id]))]),
       ),
     }));
   return [{ by: 'Signal-to-noise ratio', measures, rows }];
@@ -75,7 +75,7 @@ function objectiveOf(training: Training, signals: Signals, recipe: Recipe): Obje
     }),
     read: (masks, _, { clip }) => signals.read(masks, clip),
     devMeasure,
-    devScore: (readings) => meanOf(readings.map(({ scores }) => scores[headline])),
+    devScore: (readings) => mean(readings.map(({ scores }) => scores[headline])),
     conclude(_, readings) {
       const speakers = newSpeakers([training], 'test');
       const conclusion = concludeSounds(

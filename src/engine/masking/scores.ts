@@ -1,12 +1,13 @@
 /** How separation and enhancement score one clip. */
 import { SAMPLE_RATE } from '../../audio/formats.ts';
+import { mean } from '../../base/collections.ts';
 import { fileError } from '../../base/errors.ts';
 import { MOST_DB, siSdr } from '../../metrics/signal/sdr.ts';
 import { stoi } from '../../metrics/signal/stoi.ts';
 import type { Core } from '../../tensor/core/core.ts';
 import type { Samples } from '../features/windows.ts';
 import type { Measure } from '../result.ts';
-import { meanOf, type SoundScores } from '../sounds/conclude.ts';
+import type { SoundScores } from '../sounds/conclude.ts';
 
 const measure = (name: string, unit: string): Measure => ({ name, unit, lowerIsBetter: false });
 const SI_SDR = { si_sdri: measure('SI-SDR improvement', 'dB'), si_sdr: measure('SI-SDR', 'dB') };
@@ -28,7 +29,7 @@ function plainScores(
   outputs: Samples[],
 ): { si_sdr: number; stoi?: number } {
   return {
-    si_sdr: meanOf(references.map((reference, at) => siSdr(reference, outputs[at]))),
+    si_sdr: mean(references.map((reference, at) => siSdr(reference, outputs[at]))),
     stoi: references.length > 1 ? undefined : 100 * stoi(core, references[0], outputs[0], SAMPLE_RATE),
   };
 }
@@ -57,7 +58,7 @@ const orWorst = (score: number, worst = -MOST_DB) => (Number.isNaN(score) ? wors
 /** One or two outputs, in the order of the references that gives the best SI-SDR. */
 export function inBestOrder(outputs: Samples[], references: Samples[]): Samples[] {
   if (outputs.length === 1) return outputs;
-  const fit = (order: Samples[]) => meanOf(order.map((output, at) => orWorst(siSdr(references[at], output))));
+  const fit = (order: Samples[]) => mean(order.map((output, at) => orWorst(siSdr(references[at], output))));
   return fit(outputs.toReversed()) > fit(outputs) ? outputs.toReversed() : outputs;
 }
 

@@ -1,4 +1,4 @@
-import { defined, groupBy, sum } from '../../base/collections.ts';
+import { defined, groupBy, mean, sum } from '../../base/collections.ts';
 import { listSome } from '../../base/format.ts';
 import type { Clip } from '../../datasets/manifest.ts';
 import { charactersCost, charactersHead } from '../../heads/encoders/head.ts';
@@ -144,7 +144,7 @@ export function objectiveOf(
     }),
     devMeasure: { name, unit, lowerIsBetter },
     devScore(readings) {
-      if (byLoss) return sum(readings.map(({ loss }) => loss)) / readings.length;
+      if (byLoss) return mean(readings.map(({ loss }) => loss));
       const counted = heard(dev, readings).map(criterion.of);
       return (100 * sum(counted.map(({ part }) => part))) / sum(counted.map(({ whole }) => whole));
     },

@@ -1,9 +1,9 @@
 /** Scores over many languages. Each is a ratio of sums over clips, so that one bootstrap and one paired test serve all. */
-import { groupBy, sum } from '../../base/collections.ts';
+import { groupBy, mean, sum } from '../../base/collections.ts';
 import { compareText } from '../../base/files.ts';
 import { Random } from '../../base/random.ts';
 import { align } from '../../metrics/edits.ts';
-import { mean, spreadOf } from '../../metrics/spread.ts';
+import { spreadOf } from '../../metrics/spread.ts';
 import { tallyInterval, tallyScore, type Tallies } from '../../metrics/tally.ts';
 import { CER, WER } from '../frames/text-scores.ts';
 import type { Breakdown, Measure, Metric } from '../result.ts';

@@ -1,6 +1,5 @@
 /** ML-SUPERB's tables: version 1.0's for each training set, with `SUPERB_s`, and version 2.0's. */
-import { groupBy } from '../../base/collections.ts';
-import { mean } from '../../metrics/spread.ts';
+import { groupBy, mean } from '../../base/collections.ts';
 import { languageOfRun, MONOLINGUAL_RUNS } from '../../tasks/ml-superb/corpus.ts';
 import { encoderOf } from '../../tasks/ml-superb/training.ts';
 import { anchoredScore, type OverallScore, type Scores } from '../../tasks/overall.ts';

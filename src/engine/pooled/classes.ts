@@ -1,5 +1,6 @@
 import { defined, groupBy } from '../../base/collections.ts';
 import { InputError } from '../../base/errors.ts';
+import { naturalOrder } from '../../base/files.ts';
 import { formatCount, plural } from '../../base/format.ts';
 import { Random } from '../../base/random.ts';
 import type { Clip } from '../../datasets/manifest.ts';
@@ -34,11 +35,10 @@ const outcomesOf = (answers: Answer[]) =>
 
 /** One class for each column, among those that training sees, in the order that people sort them. */
 export function classesQuestion(columns: string[], train: Clip[]): Question {
-  const { compare } = new Intl.Collator('en', { numeric: true });
   return slotsQuestion(
     columns.map((name) => ({
       name,
-      classes: [...new Set(train.map((clip) => defined(clip.labels.get(name))))].sort().sort(compare),
+      classes: [...new Set(train.map((clip) => defined(clip.labels.get(name))))].sort().sort(naturalOrder),
     })),
   );
 }

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { fleursCorpus, minds14Corpus, spokenTable, tinySpeech } from '../../../testing/corpora-xtreme.ts';
 import { run } from '../../../testing/runs.ts';
+import { mean } from '../../base/collections.ts';
 import { macroF1 } from '../../metrics/f1.ts';
-import { mean } from '../../metrics/spread.ts';
 import type { Result } from '../result.ts';
 
 const rowsOf = ({ breakdowns }: Result, name: string) => breakdowns!.find(({ by }) => by === name)!.rows;

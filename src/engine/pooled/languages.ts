@@ -1,11 +1,10 @@
 /** Classes in many languages: macro F1, and scores for each language and group. */
-import { defined, groupBy } from '../../base/collections.ts';
+import { defined, groupBy, mean } from '../../base/collections.ts';
 import { Random } from '../../base/random.ts';
 import type { Clip } from '../../datasets/manifest.ts';
 import { fleursGroupOf } from '../../datasets/multilingual/languages.ts';
 import { atLeastWilson } from '../../metrics/accuracy.ts';
 import { classF1s, macroF1, macroF1Interval, type Labelled } from '../../metrics/f1.ts';
-import { mean } from '../../metrics/spread.ts';
 import { scoreLanguages, type Count } from '../multilingual/scores.ts';
 import type { Breakdown } from '../result.ts';
 import { ACCURACY, classesQuestion } from './classes.ts';

@@ -1,11 +1,10 @@
 /** From trained parts to the scores of a result. */
-import { defined, groupBy, sum } from '../../base/collections.ts';
+import { defined, groupBy, mean } from '../../base/collections.ts';
 import { clipCounts, clipsOf, excerptsIn, mainParts, newSpeakers } from '../design.ts';
 import type { Scores } from '../method.ts';
 import { describeInterval, edgeNotes, resamplesSpeakers, speakerNotes } from '../training/notes.ts';
 import type { PooledRun, ScoredPart } from './train.ts';
 
-const mean = (values: number[]) => sum(values) / values.length;
 const meanOfEach = (rows: number[][]) => rows[0].map((_, column) => mean(rows.map((row) => row[column])));
 
 export function scoresOf(

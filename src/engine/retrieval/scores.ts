@@ -1,10 +1,9 @@
 /** From what dev chose to the scores of a result. */
-import { groupBy, sum } from '../../base/collections.ts';
+import { groupBy, mean, sum } from '../../base/collections.ts';
 import { plural } from '../../base/format.ts';
 import { Random } from '../../base/random.ts';
 import { fleursGroupOf } from '../../datasets/multilingual/languages.ts';
 import type { Ranked } from '../../metrics/retrieval.ts';
-import { mean } from '../../metrics/spread.ts';
 import { tallyInterval, type Tallies } from '../../metrics/tally.ts';
 import { clipCounts } from '../design.ts';
 import type { Scores } from '../method.ts';

@@ -1,10 +1,9 @@
 /** One way to retrieve, tried on dev and test: plain cosines, or a map trained at one rate. */
-import { chunks, range } from '../../base/collections.ts';
+import { chunks, mean, range } from '../../base/collections.ts';
 import type { Stage } from '../../base/job.ts';
 import { Random } from '../../base/random.ts';
 import { initialMap, RankingMap, type RankingShape } from '../../heads/ranking.ts';
 import { rankKeys, type Ranked } from '../../metrics/retrieval.ts';
-import { mean } from '../../metrics/spread.ts';
 import type { Schedule } from '../../tasks/schedule.ts';
 import { linear, normaliseRows } from '../../tensor/autograd/ops.ts';
 import { Tape } from '../../tensor/autograd/tape.ts';

@@ -1,5 +1,5 @@
 /** Systems side by side: on one test set, and over a track. */
-import { groupBy, sum } from '../../base/collections.ts';
+import { groupBy, mean } from '../../base/collections.ts';
 import { relativePerformance, relativeToPool } from '../../tasks/sure/rps.ts';
 import type { Benchmark, Track } from '../../tasks/sure/tracks.ts';
 import type { Metric } from '../result.ts';
@@ -104,7 +104,7 @@ export function trackStandings(
       const places = new Map(own.map((place) => [place.result.details.settings.benchmark ?? '', place]));
       const meanOf = (some: readonly Benchmark[]) => {
         const scores = some.flatMap(({ id }) => places.get(id)?.rps ?? []);
-        return scores.length === some.length ? sum(scores) / scores.length : undefined;
+        return scores.length === some.length ? mean(scores) : undefined;
       };
       const scenarios = [...groupBy(benchmarks, ({ scenario }) => scenario)];
       return {

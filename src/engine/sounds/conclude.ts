@@ -1,5 +1,5 @@
 /** The scores of a task whose output is sound: means over the test clips, beside those of the unprocessed input. */
-import { groupBy, range, sum } from '../../base/collections.ts';
+import { groupBy, range } from '../../base/collections.ts';
 import { baseName } from '../../base/files.ts';
 import { Random } from '../../base/random.ts';
 import { isAudioPath } from '../../audio/formats.ts';
@@ -28,8 +28,6 @@ export interface SoundTest {
   /** Each test clip's set, counted from 0, where a score is the plain mean of several sets'. */
   strata?: number[];
 }
-
-export const meanOf = (values: readonly number[]) => sum(values) / values.length;
 
 const talliesOf = (values: readonly number[], strata?: number[]): Tallies => ({
   formula: 'mean',

@@ -1,10 +1,11 @@
 /** Completes a result with PESQ values that were computed elsewhere, from its output audio. */
+import { mean } from '../../base/collections.ts';
 import { fileError, InputError } from '../../base/errors.ts';
 import { baseName, type InputFile } from '../../base/files.ts';
 import { formatCount, listSome, plural } from '../../base/format.ts';
 import { readPesq, WHY_NO_PESQ } from '../../datasets/outputs/pesq.ts';
 import type { Result } from '../result.ts';
-import { meanMetric, meanOf } from './conclude.ts';
+import { meanMetric } from './conclude.ts';
 
 const PESQ = { name: 'PESQ', unit: '', lowerIsBetter: false };
 
@@ -33,7 +34,7 @@ export async function withPesq(result: Result, file: InputFile): Promise<Result>
     );
 
   const valueOf = new Map(names.map((name, at) => [name, Number(values[at])]));
-  const pesq = predictions.map(({ predicted }) => meanOf(predicted.map((name) => Number(valueOf.get(name)))));
+  const pesq = predictions.map(({ predicted }) => mean(predicted.map((name) => Number(valueOf.get(name)))));
   const groups = details.bySpeaker ? predictions.map(({ speaker }) => speaker) : undefined;
   return {
     ...result,

@@ -1,10 +1,9 @@
 /** Equal error rates over several sets of trials, each with a threshold of its own. */
-import { groupBy, sum } from '../../base/collections.ts';
+import { groupBy, mean, sum } from '../../base/collections.ts';
 import type { Random } from '../../base/random.ts';
 import { BONA_FIDE } from '../../datasets/spoofing/keys.ts';
 import { asvspoofEer, meanEerInterval } from '../../metrics/asvspoof-eer.ts';
 import type { ScoredTrial } from '../../metrics/eer.ts';
-import { mean } from '../../metrics/spread.ts';
 import type { Tallies } from '../../metrics/tally.ts';
 import type { Prediction } from '../result.ts';
 import type { SpoofDetails } from './details.ts';

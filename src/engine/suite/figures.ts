@@ -1,7 +1,7 @@
 /** A standing's scores as means over seeds: by task, by group of languages and by language. */
-import { defined, groupBy } from '../../base/collections.ts';
+import { defined, groupBy, mean } from '../../base/collections.ts';
 import { VCC_TARGETS } from '../../datasets/layouts/vcc2020.ts';
-import { mean, spreadOf } from '../../metrics/spread.ts';
+import { spreadOf } from '../../metrics/spread.ts';
 import { findTask } from '../../tasks/registry.ts';
 import type { Task } from '../../tasks/task.ts';
 import type { Measure } from '../result.ts';

@@ -1,6 +1,6 @@
 /** Results side by side: one for each upstream and variant of a task, with the overall scores that they add up to. */
 import { groupBy } from '../../base/collections.ts';
-import { compareText } from '../../base/files.ts';
+import { compareText, naturalOrder } from '../../base/files.ts';
 import { slt2022Score, superbScore, type OverallScore, type Scores } from '../../tasks/overall.ts';
 import { TASKS } from '../../tasks/registry.ts';
 import { xtremeAverage, type XtremeAverage } from '../../tasks/xtreme-s.ts';
@@ -116,5 +116,5 @@ export function standings<Result extends ProbeSummary>(results: readonly Result[
   const rank = ({ superb }: Standing) => superb.score ?? -Number.MAX_VALUE;
   return [...groups]
     .map(([key, own]) => standingOf(key, own))
-    .sort((a, b) => rank(b) - rank(a) || a.name.localeCompare(b.name, 'en', { numeric: true }));
+    .sort((a, b) => rank(b) - rank(a) || naturalOrder(a.name, b.name));
 }

@@ -1,11 +1,12 @@
 /** What the tasks of TS-SUPERB share: trials, the choice of each one's enrolment, and the speaker encoder's weights. */
 import { SAMPLE_RATE } from '../../audio/formats.ts';
-import { defined, sum } from '../../base/collections.ts';
+import { defined } from '../../base/collections.ts';
 import { plural } from '../../base/format.ts';
 import type { Job } from '../../base/job.ts';
 import { SPLITS, type Clip, type Split } from '../../datasets/manifest.ts';
 import { trialSet } from '../../datasets/target-speaker/set.ts';
 import type { RoundedStates } from '../../heads/frame-head.ts';
+import { softmax } from '../../metrics/softmax.ts';
 import { MOST_TRIAL_SECONDS, trialOptionsOf } from '../../tasks/target-speaker.ts';
 import type { Task } from '../../tasks/task.ts';
 import { crop, excerptsIn, heardWith, mainParts, type Part } from '../design.ts';
@@ -56,11 +57,9 @@ function trialFault(task: Task, trial: Clip, surveyed: (clip: Clip) => Surveyed)
 }
 
 function withSpeakerWeights(outcome: Outcome): Outcome {
-  const [keys, values] = ['key', 'value'].map((name) => {
-    const logits = [...outcome.records['head-1'].tensors[`${name}LayerLogits`].data];
-    const shares = logits.map((logit) => Math.exp(logit - Math.max(...logits)));
-    return shares.map((share) => share / sum(shares));
-  });
+  const [keys, values] = ['key', 'value'].map((name) =>
+    softmax(outcome.records['head-1'].tensors[`${name}LayerLogits`].data),
+  );
   return { ...outcome, scores: { ...outcome.scores, speakerLayerWeights: { keys, values } } };
 }
 

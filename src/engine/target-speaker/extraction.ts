@@ -1,6 +1,6 @@
 /** Extraction and personalised enhancement: the enrolled speaker's clean speech, out of a mixture. */
 import { loadAudio } from '../../audio/decode.ts';
-import { defined } from '../../base/collections.ts';
+import { defined, mean } from '../../base/collections.ts';
 import { plural } from '../../base/format.ts';
 import { splitClips } from '../../datasets/split.ts';
 import { atLevelIn, extractionCost, extractionHead } from '../../heads/target-speaker/extraction.ts';
@@ -17,7 +17,7 @@ import { setUpFrames } from '../frames/setup.ts';
 import { measuresFor, type Reading } from '../masking/scores.ts';
 import type { Recipe } from '../recipe.ts';
 import { screen } from '../screen.ts';
-import { concludeSounds, meanOf } from '../sounds/conclude.ts';
+import { concludeSounds } from '../sounds/conclude.ts';
 import { deliverSounds } from '../sounds/outputs.ts';
 import { devSample, outputNotes, QUICK_DEV_CLIPS, SoundScorer } from '../sounds/scorer.ts';
 import type { Training } from '../training/setups.ts';
@@ -53,7 +53,7 @@ function objectiveOf(
     target: async ({ clip }) => (await scorer.waves(clip)).references[0],
     read: async (output, _, excerpt) => scorer.score(excerpt.clip, await soundsOf(output, excerpt)),
     devMeasure: MEASURES.si_sdri,
-    devScore: (readings) => meanOf(readings.map(({ scores }) => scores.si_sdri)),
+    devScore: (readings) => mean(readings.map(({ scores }) => scores.si_sdri)),
     conclude(_, readings) {
       const [speakers, strata] = [newSpeakers([training], 'test'), overlapStrata(test)];
       const conclusion = concludeSounds(
@@ -62,7 +62,7 @@ function objectiveOf(
       );
       const meansOf = (places: number[]) =>
         Object.fromEntries(
-          Object.keys(MEASURES).map((id) => [id, meanOf(places.map((at) => readings[at].scores[id]))]),
+          Object.keys(MEASURES).map((id) => [id, mean(places.map((at) => readings[at].scores[id]))]),
         );
       return {
         ...conclusion,

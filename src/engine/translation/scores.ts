@@ -1,11 +1,10 @@
 /** BLEU and chrF of translations: of all together, or as the mean over their source languages. */
-import { defined, groupBy, sum } from '../../base/collections.ts';
+import { defined, groupBy, mean, sum } from '../../base/collections.ts';
 import { compareText } from '../../base/files.ts';
 import { primaryCode } from '../../datasets/multilingual/languages.ts';
 import type { Tokeniser } from '../../metrics/bleu-tokenisers.ts';
 import { bleuCounts } from '../../metrics/bleu.ts';
 import { chrfCounts } from '../../metrics/chrf.ts';
-import { mean } from '../../metrics/spread.ts';
 import { tallyScore, type Tallies } from '../../metrics/tally.ts';
 import { COVOST_GROUPS } from '../../tasks/translation.ts';
 import type { Breakdown, Measure } from '../result.ts';

@@ -1,7 +1,8 @@
 /** A table's columns, the same on the page, in a terminal and in exports. */
+import { naturalOrder } from '../../base/files.ts';
 import { plural } from '../../base/format.ts';
 import { measureOf, type Board } from '../../engine/compare/boards.ts';
-import { naturalOrder, type Entry } from '../../engine/compare/entries.ts';
+import type { Entry } from '../../engine/compare/entries.ts';
 import type { Measure } from '../../engine/result.ts';
 
 export interface Column {

@@ -1,7 +1,7 @@
 import { isAudioPath } from '../../audio/formats.ts';
 import { groupBy } from '../../base/collections.ts';
 import { fileError, InputError } from '../../base/errors.ts';
-import { baseName, type FileSet } from '../../base/files.ts';
+import { baseName, naturalOrder, type FileSet } from '../../base/files.ts';
 import type { Job } from '../../base/job.ts';
 import { isCodecResult, type CodecResult } from '../../engine/codec/details.ts';
 import { runCodecs, type CodecFolder } from '../../engine/codec/run.ts';
@@ -81,7 +81,7 @@ export class CodecService {
       return [...(apart ? inner : new Map([[item.name, sounds]]))]
         .filter(([path, own]) => own[0].path !== path)
         .map(([path, own]) => ({ item, path, sounds: own.length, namedAsOriginal: isOriginal(path) }))
-        .sort((a, b) => a.path.localeCompare(b.path, 'en', { numeric: true }));
+        .sort((a, b) => naturalOrder(a.path, b.path));
     });
   }
 

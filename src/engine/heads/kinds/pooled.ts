@@ -2,6 +2,7 @@
 import { range, sum } from '../../../base/collections.ts';
 import { HeadWriter } from '../../../heads/onnx.ts';
 import { UtteranceHead, type UtteranceValues } from '../../../heads/utterance.ts';
+import { softmax } from '../../../metrics/softmax.ts';
 import type { Builder } from '../../../tensor/onnx/builder.ts';
 import { MEANS } from '../../features/mean.ts';
 import type { Slot } from '../../result.ts';
@@ -31,13 +32,6 @@ export function pooledReader(
 
 export function writeFolds({ folds }: Head, b: Builder, states: string): string[] {
   return [...folds.values()].map(({ tensors }) => new HeadWriter(b, tensors, states).utterance());
-}
-
-function softmax(logits: Float32Array): number[] {
-  const top = logits.reduce((most, logit) => Math.max(most, logit));
-  const shares = Array.from(logits, (logit) => Math.exp(logit - top));
-  const total = sum(shares);
-  return shares.map((share) => share / total);
 }
 
 /** Each slot, with its place among the head's outputs. */

@@ -1,5 +1,6 @@
 /** How the clips of a map are told apart by one column. */
 import { groupBy, range } from '../../../base/collections.ts';
+import { naturalOrder } from '../../../base/files.ts';
 import type { Geometry } from '../../../engine/layers/geometry.ts';
 import { extent, seriesStyle } from '../../../report/chart.ts';
 
@@ -25,7 +26,6 @@ const COLOURS = 6;
 /** A column of numbers with no more values than this is one of classes, such as digits. */
 const MOST_NUMBERED_CLASSES = 12;
 const UNLABELLED: Mark = { colour: 'var(--line-strong)', shape: CIRCLE, hollow: true };
-const { compare } = new Intl.Collator('en', { numeric: true });
 
 function markOf(index: number): Mark {
   const round = Math.floor(index / COLOURS);
@@ -41,7 +41,7 @@ const scaleMark = (share: number): Mark => ({
 
 export function colouringOf({ clips, columns }: Geometry, column: string): Colouring {
   const values = clips.map(({ labels }) => labels[columns.indexOf(column)] ?? null);
-  const distinct = [...new Set(values)].filter((value) => value !== null).sort(compare);
+  const distinct = [...new Set(values)].filter((value) => value !== null).sort(naturalOrder);
   const numberOf = (value: string) => Number(value.replace(',', '.'));
   const isScale = distinct.length > MOST_NUMBERED_CLASSES && distinct.map(numberOf).every(Number.isFinite);
   const [low, high] = extent(distinct.map(numberOf));
