@@ -6,16 +6,10 @@ import type { Job } from '../base/job.ts';
 import { loadHead } from '../engine/heads/stored.ts';
 import type { Recipe } from '../engine/recipe.ts';
 import type { Result } from '../engine/result.ts';
+import { headline } from '../engine/summary.ts';
 import { Workbench } from '../engine/workbench.ts';
 import { tuningFacts, type Fact } from '../report/facts.ts';
-import {
-  bestScore,
-  chanceName,
-  formatInterval,
-  formatRate,
-  formatScore,
-  headline,
-} from '../report/format.ts';
+import { bestScore, chanceName, formatInterval, formatRate, formatScore } from '../report/format.ts';
 import { findTask } from '../tasks/registry.ts';
 import { checkSavable, writeAdapted } from './adapted.ts';
 import { evaluate, openData, RECIPE, REPORT, RESULT, writeResult } from './evaluate.ts';

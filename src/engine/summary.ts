@@ -1,5 +1,5 @@
 /** What lists need of a result: a few kilobytes, whatever the size of its test set. */
-import type { Result } from './result.ts';
+import type { Metric, Result } from './result.ts';
 import { isSystemResult, type AnyResult, type SystemResult } from './system-result.ts';
 import { tunedName } from './tuning/describe.ts';
 
@@ -28,6 +28,26 @@ export type Summary = ProbeSummary | SystemSummary;
 
 export function isProbe(summary: Summary): summary is ProbeSummary {
   return 'upstream' in summary;
+}
+
+/** The score. */
+export function headline({ metrics }: Pick<Result, 'metrics'>): Metric {
+  return Object.values(metrics)[0];
+}
+
+/** Whether its metrics are test's. Otherwise they are dev's. */
+export function hasTestScores({ metrics }: Pick<Result, 'metrics'>): boolean {
+  return !Object.keys(metrics).some((id) => id.startsWith('dev_'));
+}
+
+/** Whether it may be ranked with published figures. */
+export function isComparable(result: ProbeSummary): boolean {
+  return hasTestScores(result) && !result.deviations.some(({ matters }) => matters);
+}
+
+/** FBANK and MFCC have a second hash, for the tasks that average frames, and are still one upstream each. */
+export function upstreamKey({ container, name, hash }: Result['upstream']): string {
+  return container === 'built in' ? name : hash;
 }
 
 export function summarise(result: AnyResult & Provenance): Summary {

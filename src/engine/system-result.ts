@@ -23,8 +23,3 @@ export type AnyResult = Result | SystemResult;
 export function isSystemResult(result: AnyResult): result is SystemResult {
   return 'system' in result;
 }
-
-/** The name of what was evaluated. */
-export function subjectOf(result: AnyResult): string {
-  return isSystemResult(result) ? result.system.name : result.upstream.name;
-}

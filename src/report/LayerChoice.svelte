@@ -1,7 +1,8 @@
 <script lang="ts">
   import type { Result } from '../engine/result.ts';
+  import { headline } from '../engine/summary.ts';
   import { indexAxis } from './chart.ts';
-  import { axisLabel, formatScore, headline } from './format.ts';
+  import { axisLabel, formatScore } from './format.ts';
   import LineChart from './LineChart.svelte';
   import Section from './Section.svelte';
   import Table from './Table.svelte';

@@ -1,12 +1,11 @@
 <script lang="ts">
   import type { Result } from '../engine/result.ts';
-  import { hasTestScores, isComparable } from '../engine/suite/standings.ts';
   import { publishedTable } from '../tasks/published-tables.ts';
   import { publishedColumns, shortName } from './leaderboard.ts';
   import Section from './Section.svelte';
   import Sources from './Sources.svelte';
   import Table from './Table.svelte';
-  import { modelNameOf } from '../engine/summary.ts';
+  import { hasTestScores, isComparable, modelNameOf } from '../engine/summary.ts';
 
   let { result }: { result: Result } = $props();
 

@@ -1,15 +1,13 @@
 <script lang="ts">
   import { plural } from '../base/format.ts';
   import type { Result } from '../engine/result.ts';
-  import { hasTestScores, isComparable } from '../engine/suite/standings.ts';
-  import { modelNameOf } from '../engine/summary.ts';
+  import { hasTestScores, headline, isComparable, modelNameOf } from '../engine/summary.ts';
   import Confusion from './Confusion.svelte';
   import Curves from './Curves.svelte';
   import Diarization from './Diarization.svelte';
   import Facts from './Facts.svelte';
   import { dataFacts, executionFacts, hashFacts, modelFacts, tuningFacts } from './facts.ts';
   import Folds from './Folds.svelte';
-  import { headline } from './format.ts';
   import Layers from './Layers.svelte';
   import LongList from './LongList.svelte';
   import MissingWords from './MissingWords.svelte';

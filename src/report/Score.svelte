@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Result } from '../engine/result.ts';
-  import { hasTestScores } from '../engine/suite/standings.ts';
+  import { hasTestScores } from '../engine/summary.ts';
   import { percent } from './chart.ts';
   import { chanceName, direction, formatInterval, formatScore, testedOn } from './format.ts';
 

@@ -4,8 +4,8 @@
   import type { Result } from '../engine/result.ts';
   import type { SpoofDetails } from '../engine/spoof/details.ts';
   import { trialsOf } from '../engine/spoof/sets.ts';
-  import { hasTestScores } from '../engine/suite/standings.ts';
   import Detection from './Detection.svelte';
+  import { hasTestScores } from '../engine/summary.ts';
   import { formatInterval, formatScore } from './format.ts';
   import Predictions from './Predictions.svelte';
   import Section from './Section.svelte';

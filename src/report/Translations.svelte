@@ -2,7 +2,7 @@
   import { range, sum } from '../base/collections.ts';
   import { formatCount, plural } from '../base/format.ts';
   import type { Result } from '../engine/result.ts';
-  import { hasTestScores } from '../engine/suite/standings.ts';
+  import { hasTestScores } from '../engine/summary.ts';
   import type { TranslationsDetails } from '../engine/translation/details.ts';
   import { fromBestToWorst } from './examples.ts';
   import Facts from './Facts.svelte';

@@ -1,5 +1,5 @@
 import { plural } from '../base/format.ts';
-import type { Measure, Metric, Result } from '../engine/result.ts';
+import type { Measure, Result } from '../engine/result.ts';
 
 /** Three figures, so that 5.41% and a correlation of 0.934 keep what tells them from their neighbours. */
 function figures(value: number, unit: string): string {
@@ -43,11 +43,6 @@ export function direction({ lowerIsBetter }: Measure): string {
 /** "Word error rate (%), lower is better". */
 export function axisLabel(measure: Measure): string {
   return `${measure.name}${measure.unit && ` (${measure.unit})`}, ${direction(measure)}`;
-}
-
-/** The result's score, in which the layers, the folds and the shares are measured too. */
-export function headline({ metrics }: Pick<Result, 'metrics'>): Metric {
-  return Object.values(metrics)[0];
 }
 
 /** What a result's `chance` is called. */

@@ -1,6 +1,7 @@
 /** The user's results beside published ones. */
 import { mean } from '../base/collections.ts';
-import { isComparable, type Standing } from '../engine/suite/standings.ts';
+import type { Standing } from '../engine/suite/standings.ts';
+import { isComparable } from '../engine/summary.ts';
 import { slt2022Score, superbScore } from '../tasks/overall.ts';
 import { PUBLISHED } from '../tasks/published.ts';
 import { isErrorRate, publishedTable } from '../tasks/published-tables.ts';

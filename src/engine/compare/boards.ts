@@ -3,8 +3,7 @@ import { groupBy } from '../../base/collections.ts';
 import { compareText, naturalOrder } from '../../base/files.ts';
 import { listSome, plural } from '../../base/format.ts';
 import type { Measure } from '../result.ts';
-import { hasTestScores, isComparable } from '../suite/standings.ts';
-import { isProbe, labelOf, type Summary } from '../summary.ts';
+import { hasTestScores, isComparable, isProbe, labelOf, type Summary } from '../summary.ts';
 import { conditionsOf, corpusOf, differing, protocolOf, splitOf, valueOf, widthOf } from './conditions.ts';
 import { entriesOf, keyOf, publishedEntries, ranked, seedOf, type Entry } from './entries.ts';
 

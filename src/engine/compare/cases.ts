@@ -6,7 +6,7 @@ import type { Formula } from '../../metrics/paired.ts';
 import { FORMULAS, plainTallies } from '../../metrics/tally.ts';
 import { CER, PER, SLOT_F1, WER } from '../frames/text-scores.ts';
 import type { Details, Measure, Prediction } from '../result.ts';
-import { hasTestScores } from '../suite/standings.ts';
+import { hasTestScores, headline } from '../summary.ts';
 import { isSystemResult, type AnyResult } from '../system-result.ts';
 import { trialCases } from './trials.ts';
 
@@ -104,7 +104,7 @@ function costed(result: AnyResult, plain: Omit<Case, 'cost'>[]): Omit<Cases, 'no
     const graded = !hasTestScores(result);
     return { graded, cases: plain.map((one) => ({ ...one, cost: Number(!graded && !isRight(one)) })) };
   }
-  const [{ name, unit, lowerIsBetter }] = Object.values(result.metrics);
+  const { name, unit, lowerIsBetter } = headline(result);
   const { formula } = counts;
   const countsDecisions = formula === FORMULAS.halfTotal || formula === FORMULAS.macroF1;
   const graded = formula !== FORMULAS.ratio && !countsDecisions;

@@ -6,8 +6,7 @@ import { spreadOf, type Spread } from '../../metrics/spread.ts';
 import { publishedTable } from '../../tasks/published-tables.ts';
 import type { Source } from '../../tasks/published.ts';
 import type { Measure } from '../result.ts';
-import { upstreamKey } from '../suite/standings.ts';
-import { isProbe, modelNameOf, type Summary } from '../summary.ts';
+import { headline, isProbe, modelNameOf, upstreamKey, type Summary } from '../summary.ts';
 
 export interface Run {
   id: string;
@@ -45,15 +44,13 @@ export const keyOf = (summary: Summary) =>
   isProbe(summary) ? upstreamKey(summary.upstream) : `${summary.hashes.system} ${summary.system.name}`;
 export const seedOf = (summary: Summary) => (isProbe(summary) ? summary.recipe.seed : undefined);
 
-const headlineOf = ({ metrics }: Summary) => Object.values(metrics)[0];
-
 function entryOf(own: Summary[], counted: ReadonlySet<Summary>, metrics: string[]): Entry {
   const [first] = own;
   const scored = own.filter((summary) => counted.has(summary));
   const scores = metrics.map((id) => [id, mean(scored.map((one) => one.metrics[id]?.value ?? NaN))] as const);
-  const { interval } = headlineOf(scored[0]);
+  const { interval } = headline(scored[0]);
   const runs = own
-    .map((one) => ({ id: one.id, seed: seedOf(one), value: headlineOf(one).value, counts: counted.has(one) }))
+    .map((one) => ({ id: one.id, seed: seedOf(one), value: headline(one).value, counts: counted.has(one) }))
     .sort((a, b) => Number(b.counts) - Number(a.counts) || Number(a.seed) - Number(b.seed));
   return {
     key: keyOf(first),

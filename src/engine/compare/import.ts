@@ -7,7 +7,7 @@ import { Stage, type Job } from '../../base/job.ts';
 import { describeImpostor } from '../../base/signatures.ts';
 import { StorageFull, type Store } from '../../store/store.ts';
 import { asExported, loadAnyResult, saveResult } from '../results.ts';
-import { titleOf } from '../summary.ts';
+import { headline, titleOf } from '../summary.ts';
 import type { AnyResult } from '../system-result.ts';
 import { casesOf, contradiction } from './cases.ts';
 import { checkResult } from './schema.ts';
@@ -66,7 +66,7 @@ export function doubtAbout(result: AnyResult): string | undefined {
   const { counts } = casesOf(result);
   const counted = counts && contradiction(result, counts);
   if (counted === undefined) return undefined;
-  const [stated, found] = [Object.values(result.metrics)[0].value, counted].map((one) => one.toPrecision(4));
+  const [stated, found] = [headline(result).value, counted].map((one) => one.toPrecision(4));
   return `${titleOf(result)} states a score of ${stated}, but its predictions give ${found}.`;
 }
 

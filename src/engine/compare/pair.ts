@@ -15,9 +15,8 @@ import {
 } from '../../metrics/paired.ts';
 import { FORMULAS } from '../../metrics/tally.ts';
 import type { Measure } from '../result.ts';
-import { hasTestScores } from '../suite/standings.ts';
-import { titleOf, type Summary } from '../summary.ts';
-import { subjectOf, type AnyResult } from '../system-result.ts';
+import { hasTestScores, headline, modelNameOf, titleOf, type Summary } from '../summary.ts';
+import type { AnyResult } from '../system-result.ts';
 import { isBySpeaker } from '../training/notes.ts';
 import { casesOf, contradiction, isBinary, matchCases, type Cases, type Counts } from './cases.ts';
 import { conditionsOf, differing, valueOf } from './conditions.ts';
@@ -107,7 +106,7 @@ export async function pairResults(a: AnyResult, b: AnyResult, job: Job = {}): Pr
   }));
   const sample = pairedSample(units, countsA.formula, new Random('lots'));
   const areSpeakers = sample.groups < units.length;
-  const [{ name, unit, lowerIsBetter }] = Object.values(a.metrics);
+  const { name, unit, lowerIsBetter } = headline(a);
   const agreement =
     isBinary(countsA) && isBinary(countsB) ? agreementOf(units, lowerIsBetter ? 0 : 1) : undefined;
 
@@ -124,8 +123,8 @@ export async function pairResults(a: AnyResult, b: AnyResult, job: Job = {}): Pr
 
   const [sideA, sideB] = [a, b].map((result) => ({
     id: result.id,
-    name: subjectOf(result),
-    value: Object.values(result.metrics)[0].value,
+    name: modelNameOf(result),
+    value: headline(result).value,
   }));
   const [madeA, madeB] = [a, b].map(conditionsOf);
   return {

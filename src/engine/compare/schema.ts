@@ -7,7 +7,7 @@ import { remarksSchema } from '../codec/remarks.ts';
 import { instructionDetails } from '../instructions/schema.ts';
 import { isResultId, parseAnyResult } from '../results.ts';
 import { FAILURES } from '../scoring/details.ts';
-import { hasTestScores } from '../suite/standings.ts';
+import { hasTestScores } from '../summary.ts';
 import { isSystemResult, type AnyResult } from '../system-result.ts';
 import { spoofDetails } from '../spoof/details.ts';
 import { translationsDetails } from '../translation/details.ts';

@@ -16,7 +16,8 @@ import { loadHead } from '../heads/stored.ts';
 import { openScoredAudio } from '../scored-audio.ts';
 import { outputFiles } from '../sounds/outputs.ts';
 import { taskFigures } from '../suite/figures.ts';
-import { isComparable, standings } from '../suite/standings.ts';
+import { standings } from '../suite/standings.ts';
+import { isComparable } from '../summary.ts';
 import { spoken } from './design.ts';
 
 const corpus = vcc2020();

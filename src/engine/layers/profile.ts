@@ -1,7 +1,7 @@
 /** What a result alone says about its model's layers. */
 import { sum } from '../../base/collections.ts';
 import type { Metric, Result } from '../result.ts';
-import { labelOf } from '../summary.ts';
+import { headline, labelOf } from '../summary.ts';
 
 /** Each list has a number for every layer, or none. */
 export interface Profile {
@@ -38,7 +38,7 @@ export function profileOf(result: Result): Profile {
     model: { name: upstream.name, hash: upstream.hash, layers: upstream.layers },
     task: label ? `${task.name}: ${label}` : task.name,
     data: data.name,
-    metric: Object.values(result.metrics)[0],
+    metric: headline(result),
     layerWeights,
     layerNorms,
     correctedWeights: correctedWeights(result),

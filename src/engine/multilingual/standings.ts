@@ -3,8 +3,8 @@ import { groupBy, mean } from '../../base/collections.ts';
 import { languageOfRun, MONOLINGUAL_RUNS } from '../../tasks/ml-superb/corpus.ts';
 import { encoderOf } from '../../tasks/ml-superb/training.ts';
 import { anchoredScore, type OverallScore, type Scores } from '../../tasks/overall.ts';
-import { hasTestScores, isComparable, type Standing } from '../suite/standings.ts';
-import type { ProbeSummary } from '../summary.ts';
+import type { Standing } from '../suite/standings.ts';
+import { hasTestScores, isComparable, type ProbeSummary } from '../summary.ts';
 
 /** What `SUPERB_s` is made of. */
 export const ML_SUPERB_METRICS = [

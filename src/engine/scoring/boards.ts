@@ -3,6 +3,7 @@ import { groupBy, mean } from '../../base/collections.ts';
 import { relativePerformance, relativeToPool } from '../../tasks/sure/rps.ts';
 import type { Benchmark, Track } from '../../tasks/sure/tracks.ts';
 import type { Metric } from '../result.ts';
+import { headline } from '../summary.ts';
 import { publishedFor } from './benchmark.ts';
 import type { ScoringResult } from './details.ts';
 import type { Basis } from './settings.ts';
@@ -34,7 +35,7 @@ export function boardsOf(results: readonly ScoringResult[], basis: Basis): Board
     ({ data, signature, details }) => `${data.name} ${signature} ${details.settings.benchmark}`,
   );
   return Array.from(groups.values(), (group) => {
-    const metrics = group.map((result) => Object.values(result.metrics)[0]);
+    const metrics = group.map(headline);
     const scores = metrics.map(({ value }) => value);
     const { lowerIsBetter } = metrics[0];
     const published = basis === 'published' ? publishedFor(group[0].details.settings) : undefined;

@@ -13,7 +13,7 @@ import { CER, PER, SLOT_F1, textMetric, WER } from '../frames/text-scores.ts';
 import { compareVoices, type Reading } from '../heads/reading.ts';
 import type { Details, Metric, Prediction, Result } from '../result.ts';
 import { meanEerScore, trialsOf } from '../spoof/sets.ts';
-import { hasTestScores } from '../suite/standings.ts';
+import { hasTestScores } from '../summary.ts';
 import { talliesOf } from '../translation/scores.ts';
 
 /** One of the things that the result counted. */

@@ -5,8 +5,8 @@ import { spreadOf } from '../../metrics/spread.ts';
 import { findTask } from '../../tasks/registry.ts';
 import type { Task } from '../../tasks/task.ts';
 import type { Measure } from '../result.ts';
-import type { ProbeSummary } from '../summary.ts';
-import { hasTestScores, isComparable, type Standing } from './standings.ts';
+import { hasTestScores, isComparable, type ProbeSummary } from '../summary.ts';
+import type { Standing } from './standings.ts';
 import { variantOf } from './variants.ts';
 
 /** The deviation is over seeds, where there are several. */

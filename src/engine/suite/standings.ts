@@ -4,8 +4,7 @@ import { compareText, naturalOrder } from '../../base/files.ts';
 import { slt2022Score, superbScore, type OverallScore, type Scores } from '../../tasks/overall.ts';
 import { TASKS } from '../../tasks/registry.ts';
 import { xtremeAverage, type XtremeAverage } from '../../tasks/xtreme-s.ts';
-import type { ModelCard } from '../../upstreams/upstream.ts';
-import type { ProbeSummary, Summary } from '../summary.ts';
+import { hasTestScores, isComparable, upstreamKey, type ProbeSummary } from '../summary.ts';
 import { seedsOf, tuningOf, variantOf } from './variants.ts';
 
 export interface Standing<Result extends ProbeSummary = ProbeSummary> {
@@ -27,20 +26,6 @@ export interface Standing<Result extends ProbeSummary = ProbeSummary> {
   xtreme: XtremeAverage;
   /** Whether it has scores on SUPERB's tasks, and all of those may be compared with published figures. */
   comparable: boolean;
-}
-
-/** Whether its metrics are test's. Otherwise they are dev's. */
-export function hasTestScores({ metrics }: Pick<Summary, 'metrics'>): boolean {
-  return !Object.keys(metrics).some((id) => id.startsWith('dev_'));
-}
-
-export function isComparable(result: ProbeSummary): boolean {
-  return hasTestScores(result) && !result.deviations.some(({ matters }) => matters);
-}
-
-/** FBANK and MFCC have a second hash, for the tasks that average frames, and are still one upstream each. */
-export function upstreamKey({ container, name, hash }: ModelCard): string {
-  return container === 'built in' ? name : hash;
 }
 
 export const CHOICE_RULE =

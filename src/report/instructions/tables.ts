@@ -9,8 +9,9 @@ import {
   type Mean,
   type TaskStanding,
 } from '../../engine/instructions/standings.ts';
+import { headline } from '../../engine/summary.ts';
 import type { Leaderboard } from '../../tasks/dynamic/leaderboard.ts';
-import { formatScore, headline } from '../format.ts';
+import { formatScore } from '../format.ts';
 
 export interface TextTable {
   title: string;

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { formatCount } from '../../base/format.ts';
-  import { hasTestScores, isComparable, type Standing } from '../../engine/suite/standings.ts';
-  import type { ProbeSummary } from '../../engine/summary.ts';
+  import type { Standing } from '../../engine/suite/standings.ts';
+  import { hasTestScores, isComparable, type ProbeSummary } from '../../engine/summary.ts';
   import { linearAxis } from '../chart.ts';
   import { formatScore } from '../format.ts';
   import { commonScores, rank, shortName, SUPERB_COLUMNS as columns, type Entry } from '../leaderboard.ts';

@@ -3,8 +3,8 @@ import { Random } from '../../base/random.ts';
 import { voiceThreshold } from '../../engine/heads/reading.ts';
 import { foldsOf, headFileName } from '../../engine/heads/stored.ts';
 import type { Metric, Result } from '../../engine/result.ts';
+import { headline } from '../../engine/summary.ts';
 import { extent } from '../../report/chart.ts';
-import { headline } from '../../report/format.ts';
 import { enrolmentId, takesEnrolment } from '../../tasks/target-speaker.ts';
 
 const MOST_TESTS = 50;

@@ -2,8 +2,8 @@
   import { untrack } from 'svelte';
   import { formatCount, plural } from '../../../base/format.ts';
   import type { Choice, ErrorPage, Selection } from '../../../engine/compare/errors.ts';
-  import { isProbe, titleOf, type Summary } from '../../../engine/summary.ts';
-  import { formatScore, headline } from '../../../report/format.ts';
+  import { headline, isProbe, titleOf, type Summary } from '../../../engine/summary.ts';
+  import { formatScore } from '../../../report/format.ts';
   import { saveFile } from '../../files/save.ts';
   import type { CompareService, ErrorSources } from '../../services/compare.ts';
   import ResultFiles from '../../sound/ResultFiles.svelte';

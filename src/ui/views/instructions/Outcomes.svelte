@@ -1,7 +1,7 @@
 <script lang="ts">
   import { formatCount, plural } from '../../../base/format.ts';
   import type { TaskStanding } from '../../../engine/instructions/standings.ts';
-  import { headline } from '../../../report/format.ts';
+  import { headline } from '../../../engine/summary.ts';
   import { lostRows, scoreOf } from '../../../report/instructions/tables.ts';
   import { href } from '../../state/route.ts';
 

@@ -3,7 +3,7 @@
   import { formatCount, plural } from '../../../base/format.ts';
   import { OUTCOMES } from '../../../engine/instructions/details.ts';
   import { OUT_OF_OPTION } from '../../../engine/instructions/rows.ts';
-  import { headline } from '../../../report/format.ts';
+  import { headline } from '../../../engine/summary.ts';
   import { scoreOf } from '../../../report/instructions/tables.ts';
   import type { TaskRef } from '../../services/instruction-sources.ts';
   import type { InstructionService } from '../../services/instructions.ts';

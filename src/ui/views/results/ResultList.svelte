@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { isProbe, labelOf, titleOf, type Summary } from '../../../engine/summary.ts';
-  import { direction, formatInterval, formatScore, headline } from '../../../report/format.ts';
+  import { headline, isProbe, labelOf, titleOf, type Summary } from '../../../engine/summary.ts';
+  import { direction, formatInterval, formatScore } from '../../../report/format.ts';
   import { storage } from '../../bridge/workers.ts';
   import { EXAMPLE_CAUTION, EXAMPLES } from '../../examples.ts';
   import { forgetOrigin } from '../../state/origins.ts';

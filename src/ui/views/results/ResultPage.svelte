@@ -5,8 +5,7 @@
   import { asExported, type StoredResult } from '../../../engine/results.ts';
   import { scoreFiles } from '../../../engine/spoof/score-files.ts';
   import { predictionsFile } from '../../../engine/suite/predictions-file.ts';
-  import { hasTestScores } from '../../../engine/suite/standings.ts';
-  import { titleOf } from '../../../engine/summary.ts';
+  import { hasTestScores, titleOf } from '../../../engine/summary.ts';
   import { isSystemResult } from '../../../engine/system-result.ts';
   import { reportDocument } from '../../../report/document.ts';
   import Report from '../../../report/Report.svelte';

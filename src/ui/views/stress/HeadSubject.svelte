@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { isProbe, titleOf } from '../../../engine/summary.ts';
-  import { formatScore, headline } from '../../../report/format.ts';
+  import { headline, isProbe, titleOf } from '../../../engine/summary.ts';
+  import { formatScore } from '../../../report/format.ts';
   import type { Item } from '../../files/items.ts';
   import type { StressTarget } from '../../services/stress.ts';
   import { go, href } from '../../state/route.ts';
