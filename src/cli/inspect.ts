@@ -35,7 +35,7 @@ function describeModel(card: ModelCard) {
 }
 
 async function describeDataset(manifest: Manifest) {
-  const { suggestTask } = await import('../tasks/registry.ts');
+  const { suggestTask } = await import('../tasks/suggest.ts');
   const summary = summariseDataset(manifest);
   const { splits, folds, speakers, turns, columns, badClips, badClipCount } = summary;
   const task = suggestTask(manifest).id;

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { vcc2020 } from '../../testing/corpora-conversion.ts';
 import { corpusFiles, type Corpus } from '../../testing/corpora.ts';
 import { range } from '../base/collections.ts';
-import { suggestTask } from '../tasks/registry.ts';
+import { suggestTask } from '../tasks/suggest.ts';
 import type { Clip } from './manifest.ts';
 import { parallelSet } from './parallel.ts';
 import { readDataset } from './read.ts';

@@ -8,7 +8,7 @@ import { loadAudio } from '../audio/decode.ts';
 import { meanSquare } from '../audio/stress/mix.ts';
 import { range } from '../base/collections.ts';
 import { memoryFile } from '../base/files.ts';
-import { suggestTask } from '../tasks/registry.ts';
+import { suggestTask } from '../tasks/suggest.ts';
 import { SPLITS, type Clip } from './manifest.ts';
 import { mixSpeakers } from './mixtures.ts';
 import { pairFiles } from './pairing.ts';

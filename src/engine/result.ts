@@ -5,7 +5,7 @@ import type { Recipe } from './recipe.ts';
 import type { SpoofDetails } from './spoof/details.ts';
 import type { TranslationsDetails } from './translation/details.ts';
 import type { RetrievalDetails } from './retrieval/details.ts';
-import type { SoundsDetails } from './masking/details.ts';
+import type { SoundsDetails } from './sounds/details.ts';
 import type { ActivityDetails } from './target-speaker/details.ts';
 
 export const RESULT_FORMAT_VERSION = 1;

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { SoundsDetails } from '../engine/masking/details.ts';
+  import type { SoundsDetails } from '../engine/sounds/details.ts';
   import type { Result } from '../engine/result.ts';
   import { formatInterval, formatScore } from './format.ts';
   import Section from './Section.svelte';

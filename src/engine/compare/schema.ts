@@ -12,7 +12,7 @@ import { isSystemResult, type AnyResult } from '../system-result.ts';
 import { spoofDetails } from '../spoof/details.ts';
 import { translationsDetails } from '../translation/details.ts';
 import { retrievalDetails } from '../retrieval/details.ts';
-import { soundsDetails } from '../masking/details.ts';
+import { soundsDetails } from '../sounds/details.ts';
 import { activityDetails } from '../target-speaker/details.ts';
 import { tuningSchema } from '../tuning/schema.ts';
 

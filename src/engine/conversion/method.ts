@@ -7,7 +7,7 @@ import { conversionHead, type Voice } from '../../heads/conversion/head.ts';
 import { conversionCost } from '../../heads/conversion/shapes.ts';
 import type { RoundedStates } from '../../heads/frame-head.ts';
 import { MOST_CONVERTED_SECONDS } from '../../tasks/conversion.ts';
-import { labelColumnsFor } from '../../tasks/registry.ts';
+import { labelColumnsFor } from '../../tasks/labels.ts';
 import type { Task } from '../../tasks/task.ts';
 import type { Frames } from '../../tensor/frames.ts';
 import { clipsOf, designOf, newSpeakers, oneSplit } from '../design.ts';

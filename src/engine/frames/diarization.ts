@@ -12,7 +12,7 @@ import { diarizationCost, diarizationHead } from '../../heads/diarization.ts';
 import type { RoundedStates } from '../../heads/frame-head.ts';
 import { activityOf, diarizationErrors, frameAccuracy, turnsFrom, type TurnRule } from '../../metrics/der.ts';
 import { ratioInterval } from '../../metrics/interval.ts';
-import { labelColumnsFor } from '../../tasks/registry.ts';
+import { labelColumnsFor } from '../../tasks/labels.ts';
 import type { Task } from '../../tasks/task.ts';
 import type { Frames } from '../../tensor/frames.ts';
 import type { Upstream } from '../../upstreams/upstream.ts';

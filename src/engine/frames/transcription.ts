@@ -8,7 +8,7 @@ import { splitClips } from '../../datasets/split.ts';
 import { blstmCtcCost, blstmCtcHead, linearCtcCost, linearCtcHead } from '../../heads/ctc.ts';
 import type { RoundedStates } from '../../heads/frame-head.ts';
 import { targetLettersCost, targetLettersHead } from '../../heads/target-speaker/letters.ts';
-import { labelColumnsFor } from '../../tasks/registry.ts';
+import { labelColumnsFor } from '../../tasks/labels.ts';
 import type { Task } from '../../tasks/task.ts';
 import type { Frames } from '../../tensor/frames.ts';
 import { loadLanguageModel } from '../../text/arpa.ts';

@@ -9,7 +9,7 @@ import { verificationParts } from '../../datasets/verification.ts';
 import type { RoundedStates } from '../../heads/frame-head.ts';
 import { xVectorCost, xVectorHead } from '../../heads/x-vector.ts';
 import { eer, eerInterval } from '../../metrics/eer.ts';
-import { labelColumnsFor } from '../../tasks/registry.ts';
+import { labelColumnsFor } from '../../tasks/labels.ts';
 import type { Task } from '../../tasks/task.ts';
 import { designOf, oneSplit } from '../design.ts';
 import { deviationsOf } from '../deviations.ts';

@@ -21,7 +21,7 @@ import { openScoredAudio } from '../scored-audio.ts';
 import { outputFiles } from '../sounds/outputs.ts';
 import { withPesq } from '../sounds/pesq.ts';
 import { standings } from '../suite/standings.ts';
-import type { SoundsDetails } from './details.ts';
+import type { SoundsDetails } from '../sounds/details.ts';
 import { applyMasks } from './spectra.ts';
 
 const SHORT = { lr: [1e-2], steps: 30, width: 8 };

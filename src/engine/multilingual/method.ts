@@ -7,7 +7,7 @@ import type { BadClip, Clip } from '../../datasets/manifest.ts';
 import { splitClips } from '../../datasets/split.ts';
 import { framesOut } from '../../heads/encoders/head.ts';
 import type { RoundedStates } from '../../heads/frame-head.ts';
-import { labelColumnsFor } from '../../tasks/registry.ts';
+import { labelColumnsFor } from '../../tasks/labels.ts';
 import type { Task } from '../../tasks/task.ts';
 import { Alphabet, type Writing } from '../../text/alphabet.ts';
 import { NO_WORDS, transcriptionOf } from '../../text/transcriber.ts';

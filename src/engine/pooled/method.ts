@@ -4,7 +4,7 @@ import { InputError } from '../../base/errors.ts';
 import { formatBytes } from '../../base/format.ts';
 import type { Clip } from '../../datasets/manifest.ts';
 import { forwardMacs, type UtteranceShape } from '../../heads/utterance.ts';
-import { labelColumnsFor } from '../../tasks/registry.ts';
+import { labelColumnsFor } from '../../tasks/labels.ts';
 import { describeSchedule } from '../../tasks/schedule.ts';
 import type { Task } from '../../tasks/task.ts';
 import type { ModelCard } from '../../upstreams/upstream.ts';

@@ -1,7 +1,8 @@
 /** Whether one run's fields fit each other and their task. No file is needed. */
 import type { z } from 'zod';
+import { takesLabel } from '../../tasks/labels.ts';
 import { resolveOptions } from '../../tasks/options.ts';
-import { takesLabel, TASKS } from '../../tasks/registry.ts';
+import { TASKS } from '../../tasks/registry.ts';
 import { FURTHER_INPUTS, type Task } from '../../tasks/task.ts';
 import { baselineOf } from '../../upstreams/baselines.ts';
 import { MOST_FAULTS, type Fault } from './faults.ts';

@@ -6,7 +6,7 @@ import { Stage, type Job } from '../../base/job.ts';
 import type { Clip } from '../../datasets/manifest.ts';
 import { splitClips, type Parts } from '../../datasets/split.ts';
 import { rankingMacs } from '../../heads/ranking.ts';
-import { labelColumnsFor } from '../../tasks/registry.ts';
+import { labelColumnsFor } from '../../tasks/labels.ts';
 import { SUGGESTED_TEXT_ENCODER } from '../../tasks/retrieval.ts';
 import { describeSchedule, type Schedule } from '../../tasks/schedule.ts';
 import type { Task } from '../../tasks/task.ts';

@@ -10,7 +10,7 @@ import { StorageFull, type Bytes, type Store } from '../../store/store.ts';
 import type { Frames } from '../../tensor/frames.ts';
 import type { Excerpt } from '../features/excerpt.ts';
 import type { Deliver } from '../frames/objective.ts';
-import type { SoundsDetails } from '../masking/details.ts';
+import type { SoundsDetails } from './details.ts';
 import type { Result } from '../result.ts';
 import { storeSound } from '../stored-sound.ts';
 

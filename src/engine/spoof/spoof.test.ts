@@ -14,7 +14,7 @@ import { readDataset } from '../../datasets/read.ts';
 import { SPOOF_SETS } from '../../datasets/spoofing/sets.ts';
 import { UtteranceHead } from '../../heads/utterance.ts';
 import { tallyScore } from '../../metrics/tally.ts';
-import { suggestTask } from '../../tasks/registry.ts';
+import { suggestTask } from '../../tasks/suggest.ts';
 import { Core, Scope } from '../../tensor/core/core.ts';
 import { casesOf } from '../compare/cases.ts';
 import { checkResult } from '../compare/schema.ts';

@@ -12,7 +12,7 @@ import {
   precisionOfCounts,
   type Ranked,
 } from '../../metrics/average-precision.ts';
-import { labelColumnsFor } from '../../tasks/registry.ts';
+import { labelColumnsFor } from '../../tasks/labels.ts';
 import type { Frames } from '../../tensor/frames.ts';
 import { designOf, newSpeakers, oneSplit, usableClips } from '../design.ts';
 import type { Excerpt } from '../features/excerpt.ts';

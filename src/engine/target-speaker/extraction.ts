@@ -5,7 +5,7 @@ import { plural } from '../../base/format.ts';
 import { splitClips } from '../../datasets/split.ts';
 import { atLevelIn, extractionCost, extractionHead } from '../../heads/target-speaker/extraction.ts';
 import { filterbankFor, type Filterbank } from '../../heads/target-speaker/filterbank.ts';
-import { labelColumnsFor } from '../../tasks/registry.ts';
+import { labelColumnsFor } from '../../tasks/labels.ts';
 import type { Frames } from '../../tensor/frames.ts';
 import { designOf, newSpeakers, oneSplit } from '../design.ts';
 import { deviationsOf } from '../deviations.ts';

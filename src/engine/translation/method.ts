@@ -10,7 +10,7 @@ import { MOST_FRAMES } from '../../heads/decoder/network.ts';
 import type { RoundedStates } from '../../heads/frame-head.ts';
 import type { Tokeniser } from '../../metrics/bleu-tokenisers.ts';
 import { MOST_STRATA } from '../../metrics/tally.ts';
-import { labelColumnsFor } from '../../tasks/registry.ts';
+import { labelColumnsFor } from '../../tasks/labels.ts';
 import type { Task } from '../../tasks/task.ts';
 import { COVOST_GROUPS, FROM_ENGLISH_CLIPS, st } from '../../tasks/translation.ts';
 import { clipCounts, clipsOf, designOf, excerptsIn, oneSplit, type Part } from '../design.ts';

@@ -10,7 +10,7 @@ import { range } from '../../base/collections.ts';
 import { Random } from '../../base/random.ts';
 import { END } from '../../heads/decoder/network.ts';
 import { plainTallies, tallyScore } from '../../metrics/tally.ts';
-import { suggestTask } from '../../tasks/registry.ts';
+import { suggestTask } from '../../tasks/suggest.ts';
 import { casesOf, contradiction } from '../compare/cases.ts';
 import { headAsOnnx } from '../heads/onnx.ts';
 import { Predictor } from '../heads/predictor.ts';

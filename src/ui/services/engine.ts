@@ -9,7 +9,7 @@ import type { Result } from '../../engine/result.ts';
 import { noteScoredAudio } from '../../engine/scored-audio.ts';
 import { tunedName } from '../../engine/tuning/describe.ts';
 import { Workbench } from '../../engine/workbench.ts';
-import { suggestTask } from '../../tasks/registry.ts';
+import { suggestTask } from '../../tasks/suggest.ts';
 import type { ModelCard, OpenOptions } from '../../upstreams/upstream.ts';
 import type { Item, NextFiles } from '../files/items.ts';
 import type { LocalSource, ModelSource, Role, RunRequest } from '../sources.ts';

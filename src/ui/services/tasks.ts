@@ -1,5 +1,6 @@
 import type { DatasetSummary } from '../../datasets/summary.ts';
-import { takesLabel, TASKS } from '../../tasks/registry.ts';
+import { takesLabel } from '../../tasks/labels.ts';
+import { TASKS } from '../../tasks/registry.ts';
 import type { Task } from '../../tasks/task.ts';
 
 /** A task as it is offered for one dataset. */
