@@ -1,4 +1,4 @@
-import { fileError, InputError } from '../base/errors.ts';
+import { fileError, InputError, isBadInput } from '../base/errors.ts';
 import type { InputFile } from '../base/files.ts';
 import { describeImpostor } from '../base/signatures.ts';
 import { afterId3, textAt } from './decoders/bytes.ts';
@@ -71,7 +71,7 @@ async function* decodeByContent(
     yield* decode(source, mixer, firstChannel);
   } catch (error) {
     // A file that could not be read is named already.
-    const unnamed = error instanceof InputError && !error.message.split(': ')[0].endsWith(path);
+    const unnamed = isBadInput(error) && !error.message.split(': ')[0].endsWith(path);
     throw unnamed ? fileError(path, error.message) : error;
   }
   if (mixer.length === 0) throw fileError(path, 'the file holds no samples.');

@@ -69,7 +69,7 @@ it('names a file that is missing, shrinks or vanishes', async () => {
   await expect(openPath(`${path}x`)).rejects.toThrow(/a\.wavx: there is no such file/);
   const file = openFile(path);
   truncateSync(path, 2);
-  await expect(file.read()).rejects.toThrow(/a\.wav: it became shorter/);
+  await expect(file.read()).rejects.toThrow(/a\.wav: it changed while it was in use/);
   rmSync(path);
   await expect(file.read()).rejects.toThrow(/a\.wav: there is no such file/);
 });

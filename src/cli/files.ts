@@ -1,7 +1,16 @@
-import { closeSync, openSync, readdirSync, readSync, realpathSync, statSync, type Stats } from 'node:fs';
+import {
+  closeSync,
+  fstatSync,
+  openSync,
+  readdirSync,
+  readSync,
+  realpathSync,
+  statSync,
+  type Stats,
+} from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import { fileError } from '../base/errors.ts';
+import { changedInUse, fileError, Interruption } from '../base/errors.ts';
 import { compareText, extensionOf, type FileSet, type InputFile } from '../base/files.ts';
 import { formatCount } from '../base/format.ts';
 import type { Job } from '../base/job.ts';
@@ -113,29 +122,40 @@ export async function stamped<T>(open: () => Promise<T>): Promise<[T, Map<string
   }
 }
 
+/** A program can set a file's time of modification back, but not its time of change. */
+const stampOf = (stats: Stats | undefined) => `${stats?.size} ${stats?.mtimeMs} ${stats?.ctimeMs}`;
+
+/** It gives only the bytes that the file had when it was listed, so weights cannot change between hash and use. */
 function diskFile(location: string, path: string, stats: Stats | undefined): InputFile {
-  const size = stats?.size ?? 0;
-  stamps?.set(resolve(location), `${size} ${stats?.mtimeMs}`);
+  const [size, stamp] = [stats?.size ?? 0, stampOf(stats)];
+  stamps?.set(resolve(location), stamp);
   return {
     path,
     size,
-    read: async (start = 0, end = size) => readRange(location, start, Math.min(end, size)),
+    async read(start = 0, end = size) {
+      try {
+        return readRange(location, stamp, start, Math.min(end, size));
+      } catch (error) {
+        if (error instanceof Interruption) throw error;
+        const fault = diskError(location, error);
+        if (stampOf(statsOf(location)) === stamp) throw fault;
+        throw new Interruption(`${fault.message} Finished work is kept: put it right, and run again.`);
+      }
+    },
   };
 }
 
-function readRange(location: string, start: number, end: number): Uint8Array<ArrayBuffer> {
-  const descriptor = onDisk(location, () => openSync(location, 'r'));
+function readRange(location: string, stamp: string, start: number, end: number): Uint8Array<ArrayBuffer> {
+  const descriptor = openSync(location, 'r');
   try {
     const bytes = new Uint8Array(Math.max(0, end - start));
-    for (let done = 0; done < bytes.length;) {
+    let done = 0;
+    for (let count = 1; done < bytes.length && count > 0; done += count) {
       const part = bytes.subarray(done, done + LONGEST_READ_BYTES);
-      const count = readSync(descriptor, part, 0, part.length, start + done);
-      if (count === 0) throw new Error('it became shorter while it was in use.');
-      done += count;
+      count = readSync(descriptor, part, 0, part.length, start + done);
     }
+    if (done < bytes.length || stampOf(fstatSync(descriptor)) !== stamp) throw changedInUse(location);
     return bytes;
-  } catch (error) {
-    throw diskError(location, error);
   } finally {
     closeSync(descriptor);
   }

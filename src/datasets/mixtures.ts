@@ -3,7 +3,7 @@ import { loadAudio, SAMPLE_RATE } from '../audio/decode.ts';
 import { isAudioPath } from '../audio/formats.ts';
 import { meanSquare } from '../audio/stress/mix.ts';
 import { defined, range } from '../base/collections.ts';
-import { fileError, InputError } from '../base/errors.ts';
+import { fileError, InputError, isBadInput } from '../base/errors.ts';
 import { compareText, type FileSet, type InputFile } from '../base/files.ts';
 import { plural } from '../base/format.ts';
 import { Stage, type Job } from '../base/job.ts';
@@ -139,7 +139,7 @@ async function listen(clips: Clip[], job: Job) {
       if (found.spans.length === 0) throw fileError(clip.audio.path, 'it holds no speech to mix.');
       speech.set(clip, found);
     } catch (error) {
-      if (!(error instanceof InputError)) throw error;
+      if (!isBadInput(error)) throw error;
       badClips.push({ id: clip.id, reason: error.message });
     }
     await stage.advance();

@@ -1,4 +1,4 @@
-import { InputError } from '../base/errors.ts';
+import { Interruption } from '../base/errors.ts';
 
 /**
  * `audio`: each clip's length and fingerprint. `features`: by upstream and audio. `heads`, `results`: by result id. `training`: the state of
@@ -35,8 +35,8 @@ export function isKey(key: string): boolean {
 
 export const firstPart = (key: string) => key.split('/', 1)[0];
 
-/** Of the `features` shelf. These entries are by far the largest. */
-export const holdsFrames = (key: string) => key.includes('/frames-');
+/** Of the `features` shelf. These entries are by far the largest. `below` has a tuned model's frozen frames. */
+export const holdsFrames = (key: string) => /\/(frames-|below)/.test(key);
 
 export type Entries = readonly (readonly [key: string, value: Bytes])[];
 
@@ -47,7 +47,7 @@ export type Bytes = Uint8Array<ArrayBuffer>;
  * `[a-z0-9._-]` joined by `/`, and is never a leading part of another key. Values should stay under 16 MB or so.
  */
 export interface Store {
-  /** Undefined for an entry that is absent or unreadable. */
+  /** Undefined for an entry that is absent, unreadable or damaged. */
   get(shelf: Shelf, keys: readonly string[]): Promise<(Bytes | undefined)[]>;
   /**
    * Resolves once written. Each entry is written whole or not at all. Rejects with {@link StorageFull}; for results and
@@ -61,13 +61,13 @@ export interface Store {
   freeBytes(): Promise<number | undefined>;
 }
 
-export class StorageFull extends InputError {
+export class StorageFull extends Interruption {
   constructor(place: string) {
     super(`${place} is full. Finished work is kept: free some space and run again to carry on.`);
   }
 }
 
-export class FolderClosed extends InputError {
+export class FolderClosed extends Interruption {
   constructor(folder: string) {
     super(
       `The browser has no permission to use the feature folder ${folder}. Finished work is kept: allow it, and run again to carry on.`,

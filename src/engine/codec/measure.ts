@@ -1,7 +1,7 @@
 /** The signal metrics of paired files, at each original's own rate. */
 import { changeRate } from '../../audio/change-rate.ts';
 import { loadAtOwnRate } from '../../audio/decode.ts';
-import { fileError, InputError } from '../../base/errors.ts';
+import { fileError, isBadInput } from '../../base/errors.ts';
 import { formatCount } from '../../base/format.ts';
 import { sha256 } from '../../base/hash.ts';
 import { Stage, type Job } from '../../base/job.ts';
@@ -90,7 +90,7 @@ async function measurePair(
   const { path } = pair.original;
   const load = (file: Pair['original'], from: string) =>
     loadAtOwnRate(file).catch((error: unknown) => {
-      if (!(error instanceof InputError)) throw error;
+      if (!isBadInput(error)) throw error;
       throw new Unfit(
         `it cannot be read in ${from}`,
         `:${error.message.replace(/^.*?:/, '').replace(/\.$/, '')}`,

@@ -13,7 +13,7 @@ import { firstPart, holdsFrames, type Store } from '../../store/store.ts';
 
 const MARK_DIGITS = 12;
 const SAMPLED_ENTRIES = 4;
-const FEATURE_KEY = /^(.+?)-([0-9a-f]{64})-(\d+)-(\d+)$/;
+const FEATURE_KEY = /^(.+?)-([0-9a-f]{64})-(\d+)-(\d+)(?:-.+)?$/;
 
 /** Under `<family>/<hash of the note>`. */
 const Note = z.object({

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { decodeAudio } from '../../audio/decode.ts';
 import { rawBoost } from '../../audio/rawboost.ts';
 import { batchesOf, defined, groupBy } from '../../base/collections.ts';
-import { fileError, InputError } from '../../base/errors.ts';
+import { changedInUse, isBadInput } from '../../base/errors.ts';
 import type { InputFile } from '../../base/files.ts';
 import { sha256 } from '../../base/hash.ts';
 import { Stage, type Job } from '../../base/job.ts';
@@ -89,8 +89,7 @@ export class Survey {
 
   private async decodeAgain(clip: Clip): Promise<Samples> {
     const bytes = await clip.audio.read();
-    if ((await this.hash(bytes)) !== this.of(clip).audioHash)
-      throw fileError(clip.audio.path, 'it changed during the run. Run again.');
+    if ((await this.hash(bytes)) !== this.of(clip).audioHash) throw changedInUse(clip.audio.path);
     return condition(await decodeAudio(bytes, clip.audio.path), this.conditioning);
   }
 
@@ -110,14 +109,13 @@ export class Survey {
   /** Gives the entry to store, if there is a new one. */
   private async examine(audio: InputFile, clips: Clip[]): Promise<[string, Bytes][]> {
     const blame = (error: unknown) => {
-      if (!(error instanceof InputError)) throw error;
+      if (!isBadInput(error)) throw error;
       for (const clip of clips) this.badClips.set(clip, { id: clip.id, reason: error.message });
       return undefined;
     };
     const bytes = await audio.read().catch(blame);
     if (!bytes) return [];
     const audioHash = await this.hash(bytes);
-    // A store that fails is no fault of the clip, and must stop the run.
     const stored = Facts.safeParse(decodeJson((await this.store.get('audio', [audioHash]))[0])).data;
     try {
       const facts = stored ?? (await this.measure(await decodeAudio(bytes, audio.path)));

@@ -1,7 +1,7 @@
 /** A clip and its clean sources, read together and checked against each other. */
 import { loadAtOwnRate, loadAudio } from '../../audio/decode.ts';
 import { defined } from '../../base/collections.ts';
-import { fileError, InputError } from '../../base/errors.ts';
+import { fileError, isBadInput } from '../../base/errors.ts';
 import { formatCount } from '../../base/format.ts';
 import { sha256 } from '../../base/hash.ts';
 import { Stage, type Job } from '../../base/job.ts';
@@ -48,7 +48,7 @@ export async function examineEach(clips: readonly Clip[], job: Job, check: (clip
     try {
       await check(clip);
     } catch (error) {
-      if (!(error instanceof InputError)) throw error;
+      if (!isBadInput(error)) throw error;
       badClips.set(clip, { id: clip.id, reason: error.message });
     }
     await stage.advance();

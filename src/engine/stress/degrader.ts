@@ -6,7 +6,7 @@ import { makeNoise } from '../../audio/stress/noise.ts';
 import { reverberate } from '../../audio/stress/room.ts';
 import { telephoneBand } from '../../audio/stress/telephone.ts';
 import { groupBy } from '../../base/collections.ts';
-import { fileError, InputError } from '../../base/errors.ts';
+import { fileError, isBadInput } from '../../base/errors.ts';
 import type { FileSet, InputFile } from '../../base/files.ts';
 import { sha256 } from '../../base/hash.ts';
 import { Random } from '../../base/random.ts';
@@ -128,7 +128,7 @@ export class Degrader {
     try {
       return (await voice[random.below(voice.length)].load()).at(0);
     } catch (error) {
-      if (error instanceof InputError) return undefined;
+      if (isBadInput(error)) return undefined;
       throw error;
     }
   }
