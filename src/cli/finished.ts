@@ -3,6 +3,7 @@ import { readFile, rm } from 'node:fs/promises';
 import { join, resolve, sep } from 'node:path';
 import { version } from '../../package.json';
 import { sha256 } from '../base/hash.ts';
+import type { Delivery } from '../engine/method.ts';
 import type { Recipe } from '../engine/recipe.ts';
 import type { Result } from '../engine/result.ts';
 import { parseResult } from '../engine/results.ts';
@@ -44,12 +45,12 @@ const markOf = async (key: string, result: Uint8Array<ArrayBuffer>) => `${key} $
 export async function writeFinished(
   folder: string,
   key: string,
-  result: Result,
+  delivery: Delivery,
   store: Store,
 ): Promise<void> {
   await rm(join(folder, MARK), { force: true });
-  await writeResult(folder, result);
-  await writeHead(folder, result, store);
+  await writeResult(folder, delivery.result);
+  await writeHead(folder, delivery, store);
   await writeOutput(join(folder, MARK), await markOf(key, await readFile(join(folder, RESULT))));
 }
 

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { baseName } from '../base/files.ts';
 import { slug } from '../base/format.ts';
 import type { Job } from '../base/job.ts';
+import type { Delivery } from '../engine/method.ts';
 import { gridBoards, type Finished } from '../engine/recipes/boards.ts';
 import { cellName } from '../engine/recipes/file.ts';
 import { summarise, type ProbeSummary } from '../engine/summary.ts';
@@ -48,8 +49,8 @@ export async function runGrid(
     say('', `Run ${index + 1} of ${runs.length}: ${cellName(cell)}`);
     await failures.past(cellName(cell), async () => {
       const { key, folder, earlier } = await placeOf(run);
-      const result = earlier ?? (await evaluate(workbench, request, job));
-      if (!earlier) await writeFinished(folder, key, result, platform.store);
+      const deliver = (delivery: Delivery) => writeFinished(folder, key, delivery, platform.store);
+      const result = earlier ?? (await evaluate(workbench, { ...request, deliver }, job));
       say(`${earlier ? 'Already finished' : 'Finished'}, in ${folder}`);
       finished.push({ cell, folder, summary: summarise(result) as ProbeSummary });
     });

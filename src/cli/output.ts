@@ -37,12 +37,12 @@ export async function writePieces(
   pieces: Iterable<Uint8Array> | AsyncIterable<Uint8Array>,
 ): Promise<void> {
   // A pipe or a device, such as /dev/null, must not be replaced.
-  const stats = statSync(path, { throwIfNoEntry: false });
+  const stats = onDisk(path, () => statSync(path, { throwIfNoEntry: false }));
   const target = stats?.isFile() ? realpathSync(path) : path;
   const draft = stats && !stats.isFile() ? path : `${target}.${process.pid}.part`;
   try {
     await mkdir(dirname(path), { recursive: true });
-    await writeFile(draft, pieces);
+    await writeFile(draft, pieces, { mode: stats?.mode });
     if (draft !== path) await rename(draft, target);
   } catch (error) {
     if (draft !== path) await rm(draft, { force: true });
@@ -50,13 +50,8 @@ export async function writePieces(
   }
 }
 
-export async function writeOutput(path: string, content: string | Uint8Array): Promise<void> {
-  try {
-    await mkdir(dirname(path), { recursive: true });
-    await writeFile(path, content);
-  } catch (error) {
-    throw diskError(path, error);
-  }
+export function writeOutput(path: string, content: string | Uint8Array): Promise<void> {
+  return writePieces(path, [typeof content === 'string' ? Buffer.from(content) : content]);
 }
 
 export function asJson(document: unknown): string {

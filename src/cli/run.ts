@@ -3,7 +3,7 @@ import { InputError } from '../base/errors.ts';
 import { baseName } from '../base/files.ts';
 import { plural, slug } from '../base/format.ts';
 import type { Job } from '../base/job.ts';
-import { loadHead } from '../engine/heads/stored.ts';
+import type { Delivery } from '../engine/method.ts';
 import type { Recipe } from '../engine/recipe.ts';
 import type { Result } from '../engine/result.ts';
 import { headline } from '../engine/summary.ts';
@@ -73,13 +73,17 @@ export async function run(recipePath: string | undefined, flags: RunFlags, job: 
     : await open(recipe, cache, job);
   const { upstream } = request;
   say(`Upstream: ${upstream.card.architecture}, ${upstream.card.summary}`);
-  const result = await evaluate(workbench, request, job);
-
-  const folder = out ?? join(DEFAULT_PARENT, folderName(result));
-  const predictions = await writeResult(folder, result);
-  await writeHead(folder, result, platform.store);
-  const head = out && result.tuning && (await loadHead(platform.store, result));
-  if (head) say(`Adapted upstream: ${(await writeAdapted(out, head, upstream, job)).join(', ')}`);
+  const folderOf = (result: Result) => out ?? join(DEFAULT_PARENT, folderName(result));
+  let predictions: string | undefined;
+  async function deliver(delivery: Delivery): Promise<void> {
+    const { result, head } = delivery;
+    predictions = await writeResult(folderOf(result), result);
+    await writeHead(folderOf(result), delivery, platform.store);
+    if (out && result.tuning && head)
+      say(`Adapted upstream: ${(await writeAdapted(out, head, upstream, job)).join(', ')}`);
+  }
+  const result = await evaluate(workbench, { ...request, deliver }, job);
+  const folder = folderOf(result);
   if (json) {
     say(`Report: ${join(folder, REPORT)}`);
     printJson(result);

@@ -4,6 +4,7 @@ import { groupBy } from '../base/collections.ts';
 import { baseName } from '../base/files.ts';
 import { slug } from '../base/format.ts';
 import type { Job } from '../base/job.ts';
+import type { Delivery } from '../engine/method.ts';
 import type { Recipe } from '../engine/recipe.ts';
 import type { Result } from '../engine/result.ts';
 import { taskFigures } from '../engine/suite/figures.ts';
@@ -92,8 +93,8 @@ export async function suite({ cache, out, json, ...flags }: SuiteFlags, job: Job
       checkFolderWritable(folder);
       const key = await runKey(recipe, upstream.card.hash, stampsHash);
       const finished = await readFinished(folder, key, platform.store);
-      const result = finished ?? (await evaluate(workbench, { ...data, upstream, recipe }, job));
-      if (!finished) await writeFinished(folder, key, result, platform.store);
+      const deliver = (delivery: Delivery) => writeFinished(folder, key, delivery, platform.store);
+      const result = finished ?? (await evaluate(workbench, { ...data, upstream, recipe, deliver }, job));
       say(`${finished ? 'Already finished' : 'Finished'}: ${scoreOf(result)}, in ${folder}`);
       results.push(result);
       await writeOutput(reportPath, renderStandings(standings(results), reportOf));

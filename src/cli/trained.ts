@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { fileError } from '../base/errors.ts';
 import type { Job } from '../base/job.ts';
 import { readResults } from '../engine/compare/import.ts';
-import { headKindOf, trainsHead } from '../engine/heads/kinds/index.ts';
+import { headKindOf } from '../engine/heads/kinds/index.ts';
 import {
   foldsOf,
   headFileName,
@@ -14,6 +14,7 @@ import {
   type Head,
 } from '../engine/heads/stored.ts';
 import { findByHash, likeliestFirst, upstreamFor } from '../engine/heads/upstream.ts';
+import type { Delivery } from '../engine/method.ts';
 import type { Recipe } from '../engine/recipe.ts';
 import type { Result } from '../engine/result.ts';
 import { parseResult } from '../engine/results.ts';
@@ -26,7 +27,6 @@ import { openLibrary } from './models.ts';
 import { writeOutput } from './output.ts';
 import { readRecipe } from './recipe-file.ts';
 import { writeOutputAudio } from './sounds.ts';
-import { say } from './terminal.ts';
 import { loadUpstream } from './upstream.ts';
 
 export interface ResultFile {
@@ -43,11 +43,9 @@ export async function openResult(given: string): Promise<ResultFile> {
 }
 
 /** Beside the result, so that it outlasts the cache; and so is any output audio. */
-export async function writeHead(folder: string, result: Result, store: Store): Promise<void> {
-  if (!trainsHead(result)) return;
+export async function writeHead(folder: string, { result, head }: Delivery, store: Store): Promise<void> {
+  if (!head) return;
   await writeOutputAudio(folder, result, store);
-  const head = await loadHead(store, result);
-  if (!head) return say('Note: the cache had no room for the trained head, so it is not written either.');
   for await (const { name, bytes } of headFiles(head)) await writeOutput(join(folder, name), bytes);
 }
 

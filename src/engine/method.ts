@@ -10,11 +10,19 @@ import type { Design, Part } from './design.ts';
 import type { FeatureCache, Reduction } from './features/cache.ts';
 import type { Conditioning, Excerpt, SamplesOf } from './features/excerpt.ts';
 import type { Surveyed } from './features/survey.ts';
+import type { Head } from './heads/stored.ts';
 import type { Platform } from './platform.ts';
 import type { Recipe } from './recipe.ts';
 import type { Deviation, Result, Slot, Tuned } from './result.ts';
 import type { Screened, withoutLeaks } from './screen.ts';
 import type { Layout } from './tuning/layout.ts';
+
+export interface Delivery {
+  result: Result;
+  head?: Head;
+  /** Whether the store has both. */
+  isStored: boolean;
+}
 
 /** A recipe, with what it names already open. */
 export interface RunRequest {
@@ -23,6 +31,8 @@ export interface RunRequest {
   recipe: Recipe;
   /** If this store has measured the same model, data and settings, that result is given and nothing is trained. */
   reuse?: boolean;
+  /** Takes the result to where the user wants it. If this fails or is killed, running again trains nothing. */
+  deliver?: (delivery: Delivery) => Promise<void>;
   /** What its tuning trains. The runner sets it. */
   layout?: Layout;
   lexicon?: InputFile[];

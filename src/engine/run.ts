@@ -4,8 +4,6 @@ import { sum } from '../base/collections.ts';
 import { sha256 } from '../base/hash.ts';
 import type { Job } from '../base/job.ts';
 import { SPLITS, type BadClip, type Split } from '../datasets/manifest.ts';
-import { deleteUnder, putRecord } from '../store/pieces.ts';
-import { StorageFull, type Store } from '../store/store.ts';
 import { BadClips } from './bad-clips.ts';
 import {
   clipCounts,
@@ -20,14 +18,13 @@ import { listDeviations } from './deviations.ts';
 import { FeatureCache } from './features/cache.ts';
 import type { Excerpt } from './features/excerpt.ts';
 import { Survey } from './features/survey.ts';
-import { ifRoom } from './if-room.ts';
+import { keep, reuse } from './keep.ts';
 import { measureNorms } from './layers/norms.ts';
-import { inSampleOrder, rosterOf, saveRoster, type Roster } from './layers/roster.ts';
-import type { Method, Outcome, RunRequest, Scores } from './method.ts';
+import { inSampleOrder, rosterOf } from './layers/roster.ts';
+import type { Method, RunRequest, Scores } from './method.ts';
 import type { Platform } from './platform.ts';
 import { prepare } from './prepare.ts';
 import { RESULT_FORMAT_VERSION, type Result } from './result.ts';
-import { loadResult, saveResult } from './results.ts';
 import { ensureNoneEmptied, withoutLeaks, withoutUnusable, type Screened } from './screen.ts';
 import { noteTraining } from './training/unfinished.ts';
 import { worthStoring } from './training/setups.ts';
@@ -86,32 +83,6 @@ function markedAsDev(scores: Scores): Scores {
   };
 }
 
-/** A result that cannot be stored is still returned, and says so. */
-async function keep(
-  store: Store,
-  result: Result,
-  records: Outcome['records'],
-  roster: Roster | undefined,
-): Promise<Result> {
-  try {
-    await saveResult(store, result);
-    for (const [name, record] of Object.entries(records))
-      await putRecord(store, 'heads', `${result.id}/${name}`, record);
-    if (roster) await ifRoom(saveRoster(store, result.id, roster));
-  } catch (error) {
-    if (!(error instanceof StorageFull)) throw error;
-    return {
-      ...result,
-      notes: [
-        'Storage is full, so this result or its head could not be stored. Save it as a file.',
-        ...result.notes,
-      ],
-    };
-  }
-  await deleteUnder(store, 'training', result.id);
-  return result;
-}
-
 /** `narrow` lets a smoke run take fewer clips. */
 export async function runEvaluation(
   platform: Platform,
@@ -149,8 +120,8 @@ export async function runEvaluation(
     parts.map(({ share }) => share),
   ];
   const id = (await sha256(JSON.stringify([hashes, settings]))).slice(0, 32);
-  const earlier = request.reuse && (await loadResult(platform.store, id).catch(() => undefined));
-  if (earlier && !earlier.importedFrom) return earlier;
+  const earlier = request.reuse && (await reuse(platform.store, request, id));
+  if (earlier) return earlier;
 
   await setup.ready?.(platform, job);
   const cache = new FeatureCache(platform, method.frozen ?? upstream, method.reduction, survey, recipe, job);
@@ -210,7 +181,7 @@ export async function runEvaluation(
       },
     };
     const roster = method.frozen ? undefined : rosterOf(method, mainParts(parts), sample, survey);
-    return await keep(platform.store, result, records, roster);
+    return await keep(platform.store, request, result, records, roster);
   } finally {
     await cache.unload();
   }

@@ -2,7 +2,7 @@
 import { fileError, InputError } from '../../base/errors.ts';
 import type { InputFile } from '../../base/files.ts';
 import { getRecord, putRecord } from '../../store/pieces.ts';
-import { decodeRecord, encodeRecord, type StoredRecord } from '../../store/record.ts';
+import { decodeRecord, encodeRecord, isNewerRecord, type StoredRecord } from '../../store/record.ts';
 import type { Bytes, Store } from '../../store/store.ts';
 import type { Result } from '../result.ts';
 
@@ -23,9 +23,17 @@ export function aboutOf<About>({ folds: [[, { about }]] }: Head<About>): About {
   return about;
 }
 
-const keyOf = ({ id }: Result, fold: number) => `${id}/head-${fold}`;
+const nameOf = (fold: number) => `head-${fold}`;
+const keyOf = ({ id }: Result, fold: number) => `${id}/${nameOf(fold)}`;
 
-export const headFileName = (fold: number) => `head-${fold}.safetensors`;
+export const headFileName = (fold: number) => `${nameOf(fold)}.safetensors`;
+
+/** From the records of a run that has just ended. Undefined for a task that keeps none. */
+export function headAmong(result: Result, records: Record<string, StoredRecord<unknown>>): Head | undefined {
+  const folds = foldsOf(result);
+  if (!folds.every((fold) => nameOf(fold) in records)) return undefined;
+  return { result, folds: new Map(folds.map((fold) => [fold, records[nameOf(fold)]])) };
+}
 
 /** Undefined unless every fold's is there and whole. */
 export async function loadHead(store: Store, result: Result): Promise<Head | undefined> {
@@ -69,9 +77,11 @@ export async function* headFiles({ result, folds }: Head): AsyncGenerator<{ name
 export async function readHeadFiles(result: Result, files: readonly InputFile[]): Promise<Head> {
   const folds: Head['folds'] = new Map();
   for (const file of files) {
-    const record = file.size > MOST_FILE_BYTES ? undefined : await decodeRecord<FileAbout>(await file.read());
-    if (!record?.about.result)
-      throw fileError(file.path, 'this is not a trained head, or it is damaged or from a newer release.');
+    const bytes = file.size > MOST_FILE_BYTES ? undefined : await file.read();
+    const record = await decodeRecord<FileAbout>(bytes);
+    if (!record && bytes && (await isNewerRecord(bytes)))
+      throw fileError(file.path, 'this head is from a newer release. Update SUPERB Workbench to use it.');
+    if (!record?.about.result) throw fileError(file.path, 'this is not a trained head, or it is damaged.');
     if (record.about.result !== result.id) throw fileError(file.path, 'this is the head of another result.');
     folds.set(record.about.fold, { about: record.about.head, tensors: record.tensors });
   }

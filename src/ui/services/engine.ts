@@ -1,6 +1,7 @@
 import { sha256 } from '../../base/hash.ts';
 import type { Job } from '../../base/job.ts';
 import { summariseDataset, type DatasetSummary } from '../../datasets/summary.ts';
+import type { Delivery } from '../../engine/method.ts';
 import type { Plan } from '../../engine/plan.ts';
 import type { Platform } from '../../engine/platform.ts';
 import type { Fault } from '../../engine/recipes/faults.ts';
@@ -38,7 +39,7 @@ export interface FinishedRun {
   id: string;
   /** As the result has it. */
   modelHash: string;
-  /** The result itself, if there was no room to store it. */
+  /** The result itself, if it or its head could not be stored. */
   unstored?: Result;
 }
 
@@ -120,10 +121,14 @@ export class EngineService {
 
   async run(request: RunRequest, next: NextFiles, job: Job): Promise<FinishedRun> {
     const { store } = this.platform;
+    await this.opener.ensureUnchanged(request, next, job);
     const opened = await this.opener.request(request, next, job);
-    const result = await this.workbench.run({ ...opened, reuse: request.reuse }, job);
-    const isStored = (await store.keys('results')).includes(result.id);
-    if (isStored) await noteScoredAudio(store, result, opened.manifest);
-    return { id: result.id, modelHash: result.hashes.upstream, unstored: isStored ? undefined : result };
+    let unstored: Result | undefined;
+    async function deliver({ result, isStored }: Delivery): Promise<void> {
+      if (isStored) await noteScoredAudio(store, result, opened.manifest);
+      else unstored = result;
+    }
+    const { id, hashes } = await this.workbench.run({ ...opened, reuse: request.reuse, deliver }, job);
+    return { id, modelHash: hashes.upstream, unstored };
   }
 }

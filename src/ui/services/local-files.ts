@@ -1,4 +1,4 @@
-import { fileError } from '../../base/errors.ts';
+import { Interruption } from '../../base/errors.ts';
 import { compareText, folderOf, type FileSet, type InputFile } from '../../base/files.ts';
 import { plural } from '../../base/format.ts';
 import { Stage, type Job } from '../../base/job.ts';
@@ -56,15 +56,18 @@ export class LocalFiles {
   }
 }
 
+export function changedSinceDrop(path: string): Interruption {
+  return new Interruption(
+    `${path}: it was changed, moved or locked after it was dropped. Finished work is kept: put it right, or drop it again.`,
+  );
+}
+
 export function inputFile({ path, file }: FoundFile): InputFile {
   const read = async (start?: number, end?: number) => {
     try {
       return new Uint8Array(await file.slice(start, end).arrayBuffer());
     } catch {
-      throw fileError(
-        path,
-        'it cannot be read. If it was moved or changed after it was dropped, drop it again.',
-      );
+      throw changedSinceDrop(path);
     }
   };
   return { path, size: file.size, read };

@@ -16,6 +16,10 @@ import { SAMPLE } from '../files/sample.ts';
 import type { Inputs, InputSource, LocalSource, ModelSource, RunRequest } from '../sources.ts';
 import { Last } from './last.ts';
 import { besideWeights, fileSet, LocalFiles, modelFileSet } from './local-files.ts';
+import { watched, type Watched } from './watched-files.ts';
+
+/** Any training changes these, and hashing every tensor twice would slow the opening. */
+const WATCHED_WEIGHT_BYTES = 2 ** 16;
 
 /**
  * Opens sources for a service in a worker, and keeps the last of each kind open. `next` is the page's
@@ -23,8 +27,8 @@ import { besideWeights, fileSet, LocalFiles, modelFileSet } from './local-files.
  */
 export class Opener {
   readonly files = new LocalFiles();
-  private readonly lastModel = new Last<Upstream>();
-  private readonly lastDataset = new Last<{ manifest: Manifest; listingHash: string }>();
+  private readonly lastModel = new Last<Watched<Upstream>>();
+  private readonly lastDataset = new Last<Watched<{ manifest: Manifest; listingHash: string }>>();
   private readonly lastNoise = new Last<FileSet>();
   private readonly lastTextEncoder = new Last<FileSet>();
 
@@ -47,6 +51,12 @@ export class Opener {
     return { upstream, manifest, recipe, listingHash, ...further };
   }
 
+  /** Refuses a model or a dataset that is open here, and whose files have changed since. */
+  async ensureUnchanged({ model, dataset, settings }: RunRequest, next: NextFiles, job: Job): Promise<void> {
+    await (await this.watchedModel(model, settings, next, job)).ensureUnchanged();
+    await (await this.watchedDataset(dataset, next, job)).ensureUnchanged();
+  }
+
   async inputs({ lexicon, languageModel, noise, textEncoder }: Inputs, next: NextFiles, job: Job) {
     const list = ({ items }: LocalSource) => this.files.list(items, next, job);
     const filesOf = async (source: LocalSource) =>
@@ -67,11 +77,22 @@ export class Opener {
     };
   }
 
-  model(source: ModelSource, { normalize, layerOutputs, tuning }: OpenOptions, next: NextFiles, job: Job) {
+  async model(source: ModelSource, options: OpenOptions, next: NextFiles, job: Job): Promise<Upstream> {
+    return (await this.watchedModel(source, options, next, job)).value;
+  }
+
+  private watchedModel(
+    source: ModelSource,
+    { normalize, layerOutputs, tuning }: OpenOptions,
+    next: NextFiles,
+    job: Job,
+  ) {
     const options = { normalize, layerOutputs, tuning: tuning?.method === 'random' ? tuning : undefined };
     return this.lastModel.get([source, options], async () => {
-      if (source.kind === 'baseline') return openUpstream(source.name);
-      return openUpstream(await this.modelFiles(source, next, job), options, job);
+      if (source.kind === 'baseline')
+        return watched({ name: source.name, files: [] }, () => openUpstream(source.name));
+      const files = await this.modelFiles(source, next, job);
+      return watched(files, (set) => openUpstream(set, options, job), WATCHED_WEIGHT_BYTES);
     });
   }
 
@@ -83,12 +104,19 @@ export class Opener {
   }
 
   /** `listingHash` covers the clips' ids and sizes. */
-  dataset(source: LocalSource, next: NextFiles, job: Job) {
-    return this.lastDataset.get(source, async () => {
-      const manifest = await readDataset(fileSet(await this.files.list(source.items, next, job)), job);
+  async dataset(source: LocalSource, next: NextFiles, job: Job) {
+    return (await this.watchedDataset(source, next, job)).value;
+  }
+
+  private watchedDataset(source: LocalSource, next: NextFiles, job: Job) {
+    async function open(set: FileSet) {
+      const manifest = await readDataset(set, job);
       if (source.items[0].key === SAMPLE.key) manifest.description += ` ${SAMPLE_CREDIT}`;
       const listing = manifest.clips.map(({ id, audio }) => `${id} ${audio.size}`);
       return { manifest, listingHash: await sha256(listing.join('\n')) };
-    });
+    }
+    return this.lastDataset.get(source, async () =>
+      watched(fileSet(await this.files.list(source.items, next, job)), open),
+    );
   }
 }

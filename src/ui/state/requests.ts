@@ -27,6 +27,7 @@ export async function runRequest(request: RunRequest, job: Job): Promise<string>
     job,
   );
   if (unstored) unstoredResults.set(id, unstored);
+  else unstoredResults.delete(id);
   await rememberOrigin(id, { ...request, modelHash });
   return id;
 }
