@@ -3,6 +3,7 @@ import { withFeatureFolder } from '../src/store/feature-folder.ts';
 import { IndexedDbStore } from '../src/store/indexed-db.ts';
 import type { Store } from '../src/store/store.ts';
 import type { ThreadHost } from '../src/tensor/wasm/host.ts';
+import type { Life } from '../src/ui/bridge/life.ts';
 import { onFolderChange } from '../src/ui/files/feature-folder.ts';
 import { openChosenFolder } from '../src/ui/services/feature-folder.ts';
 import { threadCount } from '../src/ui/threads.ts';
@@ -13,7 +14,17 @@ const spawn: ThreadHost['spawn'] = (setup) =>
   new Promise((resolve) => {
     // An error in the thread is left to surface as this worker's own, so that the page replaces them all.
     const worker = new Worker(new URL('./kernel-thread.ts', import.meta.url), { type: 'module' });
-    worker.onmessage = () => resolve({ stop: () => worker.terminate() });
+    worker.onmessage = ({ data: lifeLock }: MessageEvent<string>) => {
+      // This worker would wait for ever for a thread that died in a task, so the page must watch it.
+      const retired = new Int32Array(new SharedArrayBuffer(4));
+      postMessage({ lifeLock, retired } satisfies Life);
+      resolve({
+        stop() {
+          Atomics.store(retired, 0, 1);
+          worker.terminate();
+        },
+      });
+    };
     worker.onerror = (event) => reportError(new Error(event.message || 'a thread could not be started'));
     worker.postMessage(setup);
   });

@@ -2,6 +2,7 @@ import { wrap, type Remote } from 'comlink';
 import type { Job, Progress } from '../../base/job.ts';
 import { markWork } from '../locks.ts';
 import { failureOf, WorkerError } from './failure.ts';
+import { onDeath } from './life.ts';
 import { installTransfers, JobLink } from './transfers.ts';
 
 installTransfers(failureOf);
@@ -53,13 +54,17 @@ export class Connection<Service> {
   private connect(): Running<Service> {
     const worker = this.start();
     const running: Running<Service> = { worker, service: wrap<Service>(worker), waiting: new Set() };
-    worker.addEventListener('error', (event) => {
-      event.preventDefault();
+    const replace = (cause: string) => {
       worker.terminate();
       if (this.running === running) this.running = undefined;
-      const message = `A background worker stopped (${event.message || 'its code could not be loaded'}) and was replaced. Finished work is kept.`;
+      const message = `A background worker stopped (${cause}) and was replaced. Finished work is kept: start again to carry on.`;
       for (const reject of running.waiting) reject(new WorkerError({ kind: 'crashed', message }));
+    };
+    worker.addEventListener('error', (event) => {
+      event.preventDefault();
+      replace(event.message || 'its code could not be loaded');
     });
+    onDeath(worker, () => replace('the browser ended it, perhaps for lack of memory'));
     return running;
   }
 }

@@ -3,12 +3,14 @@ import { BadClips } from '../../engine/bad-clips.ts';
 import { FolderClosed, StorageFull } from '../../store/store.ts';
 import { NeedsAnswer } from '../../upstreams/upstream.ts';
 import { failureOf, type Failure } from './failure.ts';
+import { holdLifeLock, type Life } from './life.ts';
 import { installTransfers } from './transfers.ts';
 
 /** Offers a service to the page. A worker's entry point is this one call. */
 export function exposeService(service: object): void {
   installTransfers(describeError);
   expose(service);
+  void holdLifeLock().then((lifeLock) => postMessage({ lifeLock } satisfies Life));
 }
 
 export function describeError(error: unknown): Failure {

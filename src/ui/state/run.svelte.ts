@@ -1,5 +1,5 @@
 import type { Job } from '../../base/job.ts';
-import { failureOf, type Failure } from '../bridge/failure.ts';
+import { failureOf, isWorthRetrying } from '../bridge/failure.ts';
 import { regainAccess } from '../files/items.ts';
 import { SAMPLE } from '../files/sample.ts';
 import { INPUT_ROLES, itemsOf, type ModelSource } from '../sources.ts';
@@ -12,9 +12,6 @@ import { setup } from './setup.svelte.ts';
 import { Task } from './task.svelte.ts';
 import { exclusively, idleRuns, unfinishedRuns, type UnfinishedRun } from './unfinished.ts';
 
-/** After any other failure, the same request would only fail again. */
-const WORTH_RESUMING: Failure['kind'][] = ['cancelled', 'crashed', 'storageFull', 'folderClosed', 'bug'];
-
 async function runResumably(run: UnfinishedRun, job: Job): Promise<string> {
   // If storage is failing, the engine will say why.
   await unfinishedRuns.put(run).catch(() => undefined);
@@ -22,7 +19,7 @@ async function runResumably(run: UnfinishedRun, job: Job): Promise<string> {
   try {
     return await whileAwake(() => runRequest(run.request, job));
   } catch (error) {
-    resumable = WORTH_RESUMING.includes(failureOf(error).kind);
+    resumable = isWorthRetrying(failureOf(error));
     throw error;
   } finally {
     if (!resumable) await unfinishedRuns.delete(run.key).catch(() => undefined);

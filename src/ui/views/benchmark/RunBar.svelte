@@ -1,5 +1,6 @@
 <script lang="ts">
   import { plural } from '../../../base/format.ts';
+  import { isWorthRetrying } from '../../bridge/failure.ts';
   import { queue } from '../../state/queue.svelte.ts';
   import { href } from '../../state/route.ts';
   import { runner } from '../../state/run.svelte.ts';
@@ -63,7 +64,7 @@
             <p class="hint">Estimating…</p>
           {/if}
         </div>
-        {#if setup.plan.failure && setup.plan.failure.kind !== 'input'}
+        {#if setup.plan.failure && isWorthRetrying(setup.plan.failure)}
           <button type="button" class="large" onclick={() => setup.replan()}>Try again</button>
         {:else}
           <AddToQueue />
@@ -73,7 +74,7 @@
             disabled={!setup.canRun || queue.adding.working}
             onclick={() => runner.start()}
           >
-            <Icon name="play" />{failure?.kind === 'cancelled' ? 'Resume' : 'Run'}
+            <Icon name="play" />{failure && isWorthRetrying(failure) ? 'Resume' : 'Run'}
           </button>
         {/if}
       </div>
