@@ -70,8 +70,14 @@ export async function loadAnyResult(store: Store, id: string): Promise<StoredRes
 
 export async function requireResult(store: Store, id: string): Promise<StoredResult> {
   const result = await loadAnyResult(store, id);
-  if (!result) throw new InputError('This browser holds no such result. It may have been deleted.');
-  return result;
+  if (result) return result;
+  if (!(await store.keys('results')).includes(id))
+    throw new InputError('This browser holds no such result. It may have been deleted.');
+  // Without its summary, lists show it as damaged too.
+  await store.delete('summaries', [id]);
+  throw new InputError(
+    'This result is damaged. Run it again, or import a copy of it, which takes its place.',
+  );
 }
 
 /** Refuses a system's result. */

@@ -9,6 +9,7 @@ const CAUSES: Record<string, string | undefined> = {
   EEXIST: 'this is a file, and a folder is needed.',
   EISDIR: 'this is a folder, and a file is needed.',
   ENOTDIR: 'part of this path is a file, not a folder.',
+  EFBIG: 'a file would be larger than this disk or `ulimit -f` allows.',
   ELOOP: 'its links form a loop.',
   ENAMETOOLONG: 'the name is too long.',
 };

@@ -22,10 +22,7 @@ class NodeDisk implements Disk {
     const content = fs.existsSync(marker) ? onDisk(marker, () => fs.readFileSync(marker)) : undefined;
     const isNew = needsMarker(folder, content);
     onDisk(folder, () => {
-      fs.mkdirSync(folder, { recursive: true });
-      fs.mkdirSync(join(folder, DRAFTS), { recursive: true });
-      fs.accessSync(join(folder, DRAFTS), fs.constants.W_OK);
-      if (isNew) this.replace(marker, [MARKER_CONTENT]);
+      this.prepare(isNew);
       this.removeAbandonedDrafts();
     });
   }
@@ -42,7 +39,16 @@ class NodeDisk implements Disk {
   }
 
   async write(path: Path, parts: readonly Uint8Array[]): Promise<void> {
-    onDisk(this.folder, () => this.replace(join(this.folder, ...path), parts));
+    onDisk(this.folder, () => {
+      try {
+        this.replace(join(this.folder, ...path), parts);
+      } catch (error) {
+        if ((error as NodeJS.ErrnoException).code !== 'ENOENT') throw error;
+        // The cache was deleted under a run, as scratch space is.
+        this.prepare(!fs.existsSync(join(this.folder, MARKER)));
+        this.replace(join(this.folder, ...path), parts);
+      }
+    });
   }
 
   async list(path: Path) {
@@ -59,6 +65,13 @@ class NodeDisk implements Disk {
   async freeBytes(): Promise<number> {
     const { bavail, bsize } = onDisk(this.folder, () => fs.statfsSync(this.folder));
     return bavail * bsize;
+  }
+
+  private prepare(isNew: boolean): void {
+    fs.mkdirSync(this.folder, { recursive: true });
+    fs.mkdirSync(join(this.folder, DRAFTS), { recursive: true });
+    fs.accessSync(join(this.folder, DRAFTS), fs.constants.W_OK);
+    if (isNew) this.replace(join(this.folder, MARKER), [MARKER_CONTENT]);
   }
 
   private replace(path: string, parts: readonly Uint8Array[]): void {

@@ -1,17 +1,15 @@
 import { openDB, type IDBPDatabase, type IDBPObjectStore } from 'idb';
-import { InputError, messageOf } from '../base/errors.ts';
+import { Interruption, messageOf } from '../base/errors.ts';
+import { isNamed, openingFault } from './database-errors.ts';
 import { withRoom } from './room.ts';
 import { SHELVES, StorageFull, type Bytes, type Entries, type Shelf, type Store } from './store.ts';
+import { fromStored, toStored } from './stored-value.ts';
 
 /** Raise it when a shelf is added; the upgrade creates those that are missing. */
 const VERSION = 1;
 
-/**
- * Chromium (156) keeps values of up to 64 kB in LevelDB, where they count against the quota until long after they are
- * deleted. A Base model's means are such values. A Blob is a file, and deleting it frees its space at once.
- */
-const BLOB_BYTES = { from: 2 ** 12, to: 2 ** 16 };
-const IS_CHROMIUM = 'userAgentData' in (globalThis.navigator ?? {});
+/** Their entries are records, which have checksums of their own. */
+const UNSEALED: readonly Shelf[] = ['features', 'indexes'];
 
 type WritableShelf = IDBPObjectStore<unknown, [Shelf], Shelf, 'readwrite'>;
 
@@ -33,9 +31,10 @@ export class IndexedDbStore implements Store {
     return Promise.all(values.map(fromStored));
   }
 
-  put(shelf: Shelf, entries: Entries): Promise<void> {
+  async put(shelf: Shelf, entries: Entries): Promise<void> {
+    const values = await Promise.all(entries.map(([, value]) => toStored(value, !UNSEALED.includes(shelf))));
     return withRoom(this, shelf, entries, () =>
-      this.write(shelf, entries, (store, [key, value]) => store.put(toStored(value), key)),
+      this.write(shelf, [...entries.entries()], (store, [at, [key]]) => store.put(values[at], key)),
     );
   }
 
@@ -74,7 +73,9 @@ export class IndexedDbStore implements Store {
       // Requests fail with a bare AbortError; the transaction knows why.
       const cause = transaction.error ?? error;
       if (isNamed(cause, 'QuotaExceededError')) throw new StorageFull("This browser's storage");
-      throw new InputError(`This browser's storage could not be written: ${messageOf(cause)}`);
+      throw new Interruption(
+        `This browser's storage could not be written (${messageOf(cause)}). Try again, or reload the page.`,
+      );
     }
   }
 
@@ -94,29 +95,8 @@ export class IndexedDbStore implements Store {
       terminated: forget,
     }).catch((error: unknown) => {
       forget();
-      throw new InputError(
-        isNamed(error, 'VersionError')
-          ? "This browser's storage was written by a newer release of SUPERB Workbench. Nothing was changed: open it with that release."
-          : `This browser's storage could not be opened: ${messageOf(error)}`,
-      );
+      throw openingFault(error);
     });
     return this.connection;
   }
-}
-
-function toStored(value: Bytes): Bytes | Blob {
-  if (IS_CHROMIUM && value.length >= BLOB_BYTES.from && value.length <= BLOB_BYTES.to)
-    return new Blob([value]);
-  // Storing a view would store the whole buffer behind it.
-  return value.length === value.buffer.byteLength ? value : value.slice();
-}
-
-async function fromStored(value: unknown): Promise<Bytes | undefined> {
-  if (value instanceof Uint8Array) return value as Bytes;
-  const buffer = value instanceof Blob ? await value.arrayBuffer().catch(() => undefined) : undefined;
-  return buffer && new Uint8Array(buffer);
-}
-
-function isNamed(error: unknown, name: string): boolean {
-  return error instanceof Error && error.name === name;
 }

@@ -12,7 +12,7 @@ import { formatHubId, requireHubId } from '../upstreams/hub/id.ts';
 import type { Precision } from '../upstreams/hub/precision.ts';
 import { chunksOf, storedFiles } from './model-chunks.ts';
 import { downloadFile } from './model-download.ts';
-import type { Store } from './store.ts';
+import { firstPart, type Store } from './store.ts';
 
 /** A model on the Hub, and how much of it is on this device. Plain data. */
 export interface LibraryModel extends ModelDescription {
@@ -119,6 +119,15 @@ export class ModelLibrary {
       if (record) models.push(await this.statusOf(record));
     }
     return models.sort((a, b) => compareText(a.id, b.id));
+  }
+
+  /** The first parts of the keys of downloads that {@link list} cannot show: their record is damaged, or was never imported. */
+  async strays(): Promise<string[]> {
+    const keys = (await this.store.keys('models')).filter((key) => key.includes('/'));
+    const strays = [];
+    for (const part of new Set(keys.map(firstPart)))
+      if (!(await this.readRecord(`${part}/`))) strays.push(part);
+    return strays;
   }
 
   /** Says whether there was anything to delete. */

@@ -1,6 +1,6 @@
 /** A cache folder that the user picked in the browser, through the File System Access API. */
 import { createCRC32, createSHA256, type IHasher } from 'hash-wasm';
-import { fileError, messageOf } from '../base/errors.ts';
+import { Interruption, messageOf } from '../base/errors.ts';
 import { FolderLayout, MARKER, MARKER_CONTENT, needsMarker, type Disk, type Path } from './folder-layout.ts';
 import { FolderClosed, StorageFull, type Bytes, type Store } from './store.ts';
 
@@ -99,6 +99,8 @@ class BrowserDisk implements Disk {
     if (isForbidden(error)) return new FolderClosed(name);
     if (nameOf(error) === 'QuotaExceededError') return new StorageFull(`The disk that holds ${name}`);
     const cause = isAbsent(error) ? 'is no longer there' : `cannot be used (${messageOf(error)})`;
-    return fileError(name, `this feature folder ${cause}. Put it right, or choose another under Storage.`);
+    return new Interruption(
+      `${name}: this feature folder ${cause}. Put it right, or choose another under Storage.`,
+    );
   }
 }

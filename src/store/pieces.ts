@@ -7,6 +7,7 @@ import { range, sum } from '../base/collections.ts';
 import { InputError } from '../base/errors.ts';
 import { folderOf } from '../base/files.ts';
 import { sha256 } from '../base/hash.ts';
+import { estimateBytes } from './bulk.ts';
 import {
   decodeJson,
   decodeRecord,
@@ -18,6 +19,7 @@ import {
 import type { Shelf, Store } from './store.ts';
 
 const PIECE_BYTES = 8 * 2 ** 20;
+const PIECE_NUMBER = /(?<=\.)\d+$/;
 
 const Index = z.object({ pieces: z.array(z.string().regex(/^[a-z0-9.-]+$/)) });
 
@@ -74,13 +76,17 @@ export async function getRecord<About>(
 /** The key of the index that would list this entry, were it a piece. */
 export const indexBeside = (key: string) => `${folderOf(key)}/index`;
 
-/** Of a record, only the last piece has to be read. Any other entry is read whole. */
+/** Of a record, only the last piece has to be read. Other entries, which may be a test set's audio, are judged by a sample. */
 export async function bytesOfPieces(store: Store, shelf: Shelf, keys: readonly string[]): Promise<number> {
-  const all = new Set(keys);
-  let bytes = 0;
-  for (const key of keys) {
-    const next = key.replace(/(?<=\.)\d+$/, (piece) => String(Number(piece) + 1));
-    bytes += next !== key && all.has(next) ? PIECE_BYTES : ((await store.get(shelf, [key]))[0]?.length ?? 0);
+  const pieces = new Set(keys.filter((key) => PIECE_NUMBER.test(key)));
+  let bytes = await estimateBytes(
+    store,
+    shelf,
+    keys.filter((key) => !pieces.has(key)),
+  );
+  for (const key of pieces) {
+    const next = key.replace(PIECE_NUMBER, (piece) => String(Number(piece) + 1));
+    bytes += pieces.has(next) ? PIECE_BYTES : await estimateBytes(store, shelf, [key]);
   }
   return bytes;
 }

@@ -1,11 +1,11 @@
 /** Results from files, which hold one result or a list of them. */
-import { fileError, InputError, messageOf } from '../../base/errors.ts';
+import { fileError, InputError, isBadInput, messageOf } from '../../base/errors.ts';
 import { baseName, readText, type InputFile } from '../../base/files.ts';
 import { formatBytes } from '../../base/format.ts';
 import { sha256 } from '../../base/hash.ts';
 import { Stage, type Job } from '../../base/job.ts';
 import { describeImpostor } from '../../base/signatures.ts';
-import { StorageFull, type Store } from '../../store/store.ts';
+import type { Store } from '../../store/store.ts';
 import { asExported, loadAnyResult, saveResult } from '../results.ts';
 import { headline, titleOf } from '../summary.ts';
 import type { AnyResult } from '../system-result.ts';
@@ -80,7 +80,7 @@ export interface Imported {
 }
 
 /**
- * Nothing that is stored is replaced. A bad file is refused whole, and does not stop the others. `onStored` gets the id
+ * Nothing that is stored whole is replaced. A bad file is refused whole, and does not stop the others. `onStored` gets the id
  * that each result has in the store, also if it was there already.
  */
 export async function importResults(
@@ -93,7 +93,9 @@ export async function importResults(
   const taken = new Set(await store.keys('results'));
 
   async function keep(result: AnyResult, { path }: InputFile): Promise<string> {
-    const holder = await loadAnyResult(store, result.id).catch(() => undefined);
+    // One from a newer release is refused, and stays. One that is damaged gives way.
+    const holder = await loadAnyResult(store, result.id).catch(() => null);
+    if (holder === undefined) taken.delete(result.id);
     const isSame = holder && (await findingsHash(holder)) === (await findingsHash(result));
     const id = taken.has(result.id) && !isSame ? await idApart(result) : result.id;
     if (taken.has(id)) {
@@ -119,7 +121,7 @@ export async function importResults(
         await onStored?.(id, file);
       }
     } catch (error) {
-      if (!(error instanceof InputError) || error instanceof StorageFull) throw error;
+      if (!isBadInput(error)) throw error;
       outcome.refusals.push(error.message);
     }
     await stage.advance();

@@ -61,6 +61,10 @@ export class TaskLibrary {
     return this.files.list();
   }
 
+  strays(): Promise<string[]> {
+    return this.files.strays();
+  }
+
   /** Its size and licence. The Hub is asked only if the task is not here, and nothing is downloaded. */
   async describe(text: string, job: Job = {}): Promise<HubTask> {
     const hubId = parseTaskId(text);

@@ -22,8 +22,11 @@ export async function once<About>(
   const earlier = await getRecord<About>(store, 'training', `${key}/outcome`);
   if (earlier) await stage.skip(steps);
   const record = earlier ?? (await work());
-  if (!earlier) await ifRoom(putRecord(store, 'training', `${key}/outcome`, record));
-  await deleteUnder(store, 'training', `${key}/state`);
+  async function replaceState(): Promise<void> {
+    if (!earlier) await putRecord(store, 'training', `${key}/outcome`, record);
+    await deleteUnder(store, 'training', `${key}/state`);
+  }
+  await ifRoom(replaceState());
   return record;
 }
 

@@ -3,10 +3,10 @@ import { groupBy } from '../../base/collections.ts';
 import { formatCount, plural } from '../../base/format.ts';
 import type { Job } from '../../base/job.ts';
 import { deleteKeys, estimateBytes } from '../../store/bulk.ts';
-import { ModelLibrary } from '../../store/models.ts';
+import { ModelLibrary, type LibraryModel } from '../../store/models.ts';
 import { bytesOfPieces, deleteUnder } from '../../store/pieces.ts';
 import { encodeJson } from '../../store/record.ts';
-import { firstPart, type Store } from '../../store/store.ts';
+import { firstPart, type Shelf, type Store } from '../../store/store.ts';
 import { deleteReplies, listReplies } from '../../systems/replies.ts';
 import { deleteFeatures, listFeatures } from '../features/catalogue.ts';
 import { deleteIndex, listIndexes } from '../find/catalogue.ts';
@@ -25,6 +25,7 @@ interface Keeper {
 }
 
 const UNREADABLE = 'damaged, or from a newer release';
+const UNFINISHED = 'Unfinished download';
 const shortHash = (hash: string) => hash.slice(0, 12);
 const dayOf = (time: string) => time.slice(0, 10);
 
@@ -52,6 +53,39 @@ async function listResults(store: Store): Promise<Found[]> {
   }
   return found;
 }
+
+function downloads(
+  shelf: Shelf,
+  Library: new (store: Store) => Pick<ModelLibrary, 'list' | 'strays' | 'delete'>,
+  describe: (download: LibraryModel) => Omit<Found, 'key' | 'bytes'>,
+): Keeper {
+  return {
+    async list(store) {
+      const library = new Library(store);
+      const listed = (await library.list()).map((one) => ({
+        key: one.id,
+        ...describe(one),
+        bytes: one.storedBytes,
+      }));
+      const strays = (await library.strays()).map(async (key) => ({
+        key,
+        title: 'Remains of a download',
+        detail: shortHash(key),
+        bytes: await estimateBytes(store, shelf, await store.keys(shelf, `${key}/`)),
+      }));
+      return [...listed, ...(await Promise.all(strays))];
+    },
+    async delete(store, { key }) {
+      const library = new Library(store);
+      await ((await library.strays()).includes(key) ? deleteUnder(store, shelf, key) : library.delete(key));
+    },
+  };
+}
+
+const TASKS = downloads('tasks', TaskLibrary, ({ id, complete }) => ({
+  title: complete ? 'Instruction task' : UNFINISHED,
+  dataset: id.replace(/@[0-9a-f]{40}/, ''),
+}));
 
 const KEEPERS: Record<Kind, Keeper> = {
   results: { list: listResults, delete: (store, { key }) => deleteResult(store, key) },
@@ -128,29 +162,18 @@ const KEEPERS: Record<Kind, Keeper> = {
       })),
     delete: (store, { key }) => deleteReplies(store, key),
   },
-  models: {
-    list: async (store) =>
-      (await new ModelLibrary(store).list()).map(({ id, complete, storedBytes }) => ({
-        key: id,
-        title: complete ? 'Downloaded model' : 'Unfinished download',
-        model: id,
-        bytes: storedBytes,
-      })),
-    delete: (store, { key }) => new ModelLibrary(store).delete(key),
-  },
+  models: downloads('models', ModelLibrary, ({ id, complete }) => ({
+    title: complete ? 'Downloaded model' : UNFINISHED,
+    model: id,
+  })),
   tasks: {
     async list(store) {
-      const tasks = (await new TaskLibrary(store).list()).map(({ id, complete, storedBytes }) => ({
-        key: id,
-        title: complete ? 'Instruction task' : 'Unfinished download',
-        dataset: id.replace(/@[0-9a-f]{40}/, ''),
-        bytes: storedBytes,
-      }));
+      const tasks = await TASKS.list(store);
       const bytes = await estimateBytes(store, 'tasks', [LEADERBOARD]);
       return bytes > 0 ? [...tasks, { key: LEADERBOARD, title: 'Imported leaderboard', bytes }] : tasks;
     },
-    delete: (store, { key }) =>
-      key === LEADERBOARD ? forgetLeaderboard(store) : new TaskLibrary(store).delete(key),
+    delete: (store, holding, job) =>
+      holding.key === LEADERBOARD ? forgetLeaderboard(store) : TASKS.delete(store, holding, job),
   },
 };
 

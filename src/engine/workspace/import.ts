@@ -1,4 +1,4 @@
-/** Adds a workspace to a store. Nothing that is there is replaced, and importing again finishes an import that stopped. */
+/** Adds a workspace to a store. Nothing that is there and whole is replaced, and importing again finishes an import that stopped. */
 import { defined, groupBy, sum } from '../../base/collections.ts';
 import { InputError } from '../../base/errors.ts';
 import type { FileSet } from '../../base/files.ts';

@@ -1,4 +1,5 @@
 import { openDB, type IDBPDatabase } from 'idb';
+import { openingFault } from '../../store/database-errors.ts';
 
 /** Small records in a database of their own. The store holds only bytes, and these hold file-system handles. */
 export class Records<Value extends { key: string }> {
@@ -23,7 +24,7 @@ export class Records<Value extends { key: string }> {
   private async use<T>(work: (database: IDBPDatabase) => Promise<T>): Promise<T> {
     const database = await openDB(`superb-workbench-${this.name}`, 1, {
       upgrade: (fresh) => void fresh.createObjectStore('records', { keyPath: 'key' }),
-    });
+    }).catch((error: unknown) => Promise.reject(openingFault(error)));
     try {
       return await work(database);
     } finally {
