@@ -55,17 +55,26 @@ export async function contestant<Name extends keyof Contestants>(
   };
 }
 
-/** The resident memory, now and at its peak, of the browser's largest page process with its workers. Linux only. */
-export async function pageMemory(page: Page): Promise<{ bytes: number; peakBytes: number }> {
+interface Memory {
+  bytes: number;
+  peakBytes: number;
+}
+
+/** The browser's processes, with their CPU seconds so far and their resident memory, now and at its peak. Linux only. */
+export async function browserProcesses(page: Page): Promise<(Memory & { type: string; cpuTime: number })[]> {
   const session = await defined(page.context().browser()).newBrowserCDPSession();
   const { processInfo } = await session.send('SystemInfo.getProcessInfo');
   await session.detach();
-  const usages = processInfo
+  return processInfo.map(({ id, type, cpuTime }) => {
+    const status = readFileSync(`/proc/${id}/status`, 'utf8');
+    const field = (name: string) => 1024 * Number(new RegExp(`${name}:\\s+(\\d+)`).exec(status)?.[1]);
+    return { type, cpuTime, bytes: field('VmRSS'), peakBytes: field('VmHWM') };
+  });
+}
+
+/** Of the browser's largest page process, with its workers. */
+export async function pageMemory(page: Page): Promise<Memory> {
+  return (await browserProcesses(page))
     .filter(({ type }) => type === 'renderer')
-    .map(({ id }) => {
-      const status = readFileSync(`/proc/${id}/status`, 'utf8');
-      const field = (name: string) => 1024 * Number(new RegExp(`${name}:\\s+(\\d+)`).exec(status)?.[1]);
-      return { bytes: field('VmRSS'), peakBytes: field('VmHWM') };
-    });
-  return usages.reduce((largest, other) => (other.peakBytes > largest.peakBytes ? other : largest));
+    .reduce((largest, other) => (other.peakBytes > largest.peakBytes ? other : largest));
 }
