@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { InputError } from '../base/errors.ts';
 import { PRESETS } from '../tasks/schedule.ts';
 import { resolveOptions } from '../tasks/options.ts';
-import { TASKS } from '../tasks/registry.ts';
+import { knownTask } from '../tasks/registry.ts';
 import { RecipeFaults, shapeFaults } from './recipes/faults.ts';
 import { tuningSchema } from './tuning/schema.ts';
 
@@ -96,7 +96,7 @@ export function parseRecipe(input: unknown): Recipe {
   refuseNewer(input);
   const { data } = recipeSchema.safeParse(input);
   if (!data) throw new RecipeFaults(shapeFaults(recipeSchema, input));
-  const task = TASKS.find(({ id }) => id === data.task);
+  const task = knownTask(data.task);
   const options = task && resolveOptions(task, data.options);
   return options || data.options ? { ...data, options } : data;
 }

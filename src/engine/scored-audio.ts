@@ -11,8 +11,8 @@ import { sourcedSet } from '../datasets/sourced.ts';
 import { trialSet } from '../datasets/target-speaker/set.ts';
 import { decodeJson, encodeJson } from '../store/record.ts';
 import type { Bytes, Store } from '../store/store.ts';
-import { maskingTasks, setOptionsOf } from '../tasks/masking.ts';
-import { enrolmentId, takesEnrolment, trialOptionsOf } from '../tasks/target-speaker.ts';
+import { setOptionsOf, takesEnrolment, takesSources, trialOptionsOf } from '../tasks/mixing.ts';
+import { enrolmentId } from '../tasks/target-speaker.ts';
 import { backgroundWindow } from './design.ts';
 import { boundsOf, type Excerpt } from './features/excerpt.ts';
 import type { Samples } from './features/windows.ts';
@@ -70,7 +70,7 @@ export async function openScoredAudio(
 ): Promise<ScoredAudio> {
   const { details, recipe, slots } = result;
   const isMixed = details.kind === 'diarization';
-  const isMasked = maskingTasks.some(({ id }) => id === recipe.task);
+  const isMasked = takesSources(recipe.task);
   if ((isMixed || isMasked || takesEnrolment(recipe.task)) && recipe.noise !== undefined && !noise)
     throw new InputError(`These mixtures had noise from ${recipe.noise}. Give that folder with the dataset.`);
   const set = isMasked ? await sourcedSet(manifest, { ...setOptionsOf(recipe), noise }, job) : { manifest };

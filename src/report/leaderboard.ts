@@ -5,13 +5,10 @@ import { isComparable } from '../engine/summary.ts';
 import { slt2022Score, superbScore } from '../tasks/overall.ts';
 import { PUBLISHED } from '../tasks/published.ts';
 import { isErrorRate, publishedTable } from '../tasks/published-tables.ts';
-import { TASKS } from '../tasks/registry.ts';
+import { shortTaskName, TASKS } from '../tasks/registry.ts';
 import { xtremeAverage } from '../tasks/xtreme-s.ts';
 
 const SHORT_NAMES: Partial<Record<string, string>> = {
-  qbe: 'QbE',
-  classify: 'Classify',
-  regress: 'Regress',
   accuracy: 'Acc',
   precision_at_1: 'P@1',
   wer_lm: 'WER with LM',
@@ -21,7 +18,7 @@ const SHORT_NAMES: Partial<Record<string, string>> = {
   slot_value_cer: 'CER',
 };
 
-/** Of a task or a metric. */
+/** Of a metric. */
 export const shortName = (id: string) => SHORT_NAMES[id] ?? id.toUpperCase();
 
 export interface Column {
@@ -92,7 +89,7 @@ export function commonScores(own: readonly Standing[]) {
     .filter(({ score }) => Number.isFinite(score));
   const whole = scored.every((one) => one[overall].score !== undefined);
   const name = !whole
-    ? `Mean points on ${tasks.map(shortName).join(', ')}`
+    ? `Mean points on ${tasks.map(shortTaskName).join(', ')}`
     : overall === 'superb'
       ? 'SUPERB score'
       : 'SLT 2022 score';

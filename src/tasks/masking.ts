@@ -40,6 +40,7 @@ const ss: Task = {
   ...SHARED,
   id: 'ss',
   name: 'Speech separation',
+  sources: 2,
   summary: 'Two voices out of one recording, on Libri2Mix or mixtures made from your clips.',
   training: {
     ...TRAINING,
@@ -54,6 +55,7 @@ const se: Task = {
   ...SHARED,
   id: 'se',
   name: 'Speech enhancement',
+  sources: 1,
   summary: 'Speech out of noise, on VoiceBank-DEMAND, your own pairs, or your clips with noise added.',
   training: {
     ...TRAINING,
@@ -67,16 +69,3 @@ const se: Task = {
 };
 
 export const maskingTasks: Task[] = [ss, se];
-
-/** What a recipe for one of these tasks says about its data. */
-export function setOptionsOf({
-  task,
-  seed,
-  options,
-}: {
-  task: string;
-  seed: number;
-  options?: Record<string, string>;
-}) {
-  return { sources: task === ss.id ? 2 : 1, seed, perClip: Number(options?.mixtures ?? 1) };
-}

@@ -3,6 +3,7 @@ import type { Task } from './task.ts';
 export const qbe: Task = {
   id: 'qbe',
   name: 'Query by example',
+  shortName: 'QbE',
   kind: 'search',
   family: 'SUPERB',
   summary: 'Which recordings hold a spoken query, by dynamic time warping, on QUESST 2014.',

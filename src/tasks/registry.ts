@@ -44,11 +44,19 @@ export const TASKS: readonly Task[] = [
   ...spoofTasks,
 ];
 
+/** A result from a later release may name a task that this one lacks. */
+export function knownTask(id: string): Task | undefined {
+  return TASKS.find((task) => task.id === id);
+}
+
 export function findTask(id: string): Task {
-  const task = TASKS.find((candidate) => candidate.id === id);
+  const task = knownTask(id);
   if (!task)
     throw new InputError(
       `There is no task "${id}". The tasks are ${TASKS.map((known) => known.id).join(', ')}.`,
     );
   return task;
 }
+
+/** For a narrow column. */
+export const shortTaskName = (id: string) => knownTask(id)?.shortName ?? id.toUpperCase();

@@ -1,9 +1,9 @@
 import type { Manifest } from '../datasets/manifest.ts';
 import { keyColumn } from '../datasets/spoofing/keys.ts';
-import { classify } from './classify.ts';
-import { findTask, TASKS } from './registry.ts';
 import { asr } from './asr.ts';
 import { asv } from './asv.ts';
+import { classify } from './classify.ts';
+import { findTask, TASKS } from './registry.ts';
 import { sd } from './sd.ts';
 import { sf } from './sf.ts';
 import type { Task } from './task.ts';

@@ -1,5 +1,4 @@
 /** TS-SUPERB (arXiv:2505.06660): each task listens for the speaker of an enrolment in a mixture of two. */
-import type { TrialOptions } from '../datasets/target-speaker/set.ts';
 import { lettersDepth } from '../heads/target-speaker/letters.ts';
 import { MIXTURES } from './masking.ts';
 import type { Task } from './task.ts';
@@ -50,6 +49,7 @@ export const targetSpeakerTasks: Task[] = [
     ...extraction,
     id: 'tse',
     name: 'Target-speech extraction',
+    trials: { form: 'min', needs: 'sources' },
     summary: 'One enrolled voice out of two, on Libri2Mix or mixtures made from your clips.',
     corpus: { ...LIBRI2MIX, name: 'Libri2Mix in "min" mode' },
   },
@@ -57,6 +57,7 @@ export const targetSpeakerTasks: Task[] = [
     ...extraction,
     id: 'pse',
     name: 'Personalised enhancement',
+    trials: { form: 'sparse', needs: 'sources' },
     summary: 'One enrolled voice out of a noisy conversation, on SparseLibriMix or your clips and noise.',
     corpus: SPARSE,
     suggestedFor: [SPARSE.layout],
@@ -64,6 +65,7 @@ export const targetSpeakerTasks: Task[] = [
   {
     id: 'pvad',
     name: 'Personalised voice activity detection',
+    trials: { form: 'sparse', needs: 'turns' },
     kind: 'activity',
     ...SHARED,
     input: 'noise',
@@ -89,6 +91,7 @@ export const targetSpeakerTasks: Task[] = [
   {
     id: 'ts-asr',
     name: 'Target-speaker speech recognition',
+    trials: { form: 'max', needs: 'transcription' },
     kind: 'targetLetters',
     ...SHARED,
     input: 'languageModel',
@@ -115,28 +118,6 @@ export const targetSpeakerTasks: Task[] = [
     ],
   },
 ];
-
-const TRIALS: Record<string, Pick<TrialOptions, 'form' | 'needs'>> = {
-  tse: { form: 'min', needs: 'sources' },
-  pse: { form: 'sparse', needs: 'sources' },
-  pvad: { form: 'sparse', needs: 'turns' },
-  'ts-asr': { form: 'max', needs: 'transcription' },
-};
-
-export const takesEnrolment = (task: string) => Object.hasOwn(TRIALS, task);
-
-/** What a recipe for one of these tasks says about its data. */
-export function trialOptionsOf({
-  task,
-  seed,
-  options,
-}: {
-  task: string;
-  seed: number;
-  options?: Record<string, string>;
-}): TrialOptions {
-  return { ...TRIALS[task], seed, perClip: Number(options?.mixtures ?? 1) };
-}
 
 /** Under which a test trial's enrolment is found among its result's audio. */
 export const enrolmentId = (trialId: string) => `${trialId} (enrolment)`;

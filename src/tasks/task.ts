@@ -1,4 +1,5 @@
 import type { Split } from '../datasets/manifest.ts';
+import type { TrialOptions } from '../datasets/target-speaker/set.ts';
 
 /** A task is data. Its kind says which head, loss and metric the runner takes. */
 export type TaskKind =
@@ -89,6 +90,8 @@ export type FurtherInput = (typeof FURTHER_INPUTS)[number];
 export interface Task {
   id: string;
   name: string;
+  /** Where that is not the id in capitals. */
+  shortName?: string;
   kind: TaskKind;
   family: (typeof FAMILIES)[number];
   /** By the name that a recipe's `options` give them. */
@@ -123,6 +126,15 @@ export interface Task {
   balanced?: true;
   /** For one column of classes that is scored by language too: the class is the language, or the clips give theirs. */
   languages?: 'predicted' | 'given';
+  /** For `masking`: how many clean signals a clip holds. */
+  sources?: 1 | 2;
+  /** For a task that listens for one enrolled speaker: how its mixtures are made, and what each must come with. */
+  trials?: Pick<TrialOptions, 'form' | 'needs'>;
+  /**
+   * For `translation`: the language to write where the data has several, and whether each source language is scored
+   * alone, on texts as they are written. Otherwise the texts are prepared as SUPERB-SG does.
+   */
+  translation?: { into: string; byLanguage: boolean };
   /** Ways in which we always differ from the protocol, too small to keep a result from being ranked. */
   knownDifferences?: string[];
 }

@@ -59,12 +59,13 @@ const trainingWith = (then: 'jump' | 'root'): Task['training'] => ({
 const CHARACTERS =
   'The head writes plain characters: it has no SentencePiece mark before a sentence, and never gives a special symbol.';
 
-export const st: Task = {
+const st: Task = {
   ...SHARED,
   id: 'st',
   name: 'Speech translation',
   family: 'SUPERB-SG',
   summary: 'The translation of each clip, with an attention decoder, on CoVoST 2 from English into German.',
+  translation: { into: 'de', byLanguage: false },
   training: trainingWith('jump'),
   corpus: { layout: 'covost2', name: 'CoVoST 2 from English into German', clips: {} },
   knownDifferences: [
@@ -79,6 +80,7 @@ const covost2: Task = {
   name: 'Translation from many languages',
   family: 'XTREME-S',
   summary: 'One head for all source languages, each scored alone, on CoVoST 2 into English.',
+  translation: { into: 'en', byLanguage: true },
   training: trainingWith('root'),
   corpus: {
     layout: 'covost2',

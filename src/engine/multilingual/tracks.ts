@@ -209,8 +209,8 @@ const outOfDomain: TrackMaker = ({ manifest, recipe, upstream }, isOwnCorpus) =>
   };
 };
 
-const TRACKS: Record<string, TrackMaker> = {
-  'multilingual-asr': anyLanguage,
+/** By task: the protocols that have rules of their own. */
+const TRACKS: Partial<Record<string, TrackMaker>> = {
   'ml-mono': monolingual,
   'ml-asr': multilingual({ rule: TEXT_RULES.multilingual, scoring: { counts: [SCLITE_CHARACTERS] } }),
   'ml-lid': multilingual({ tag: 'anywhere', scoring: { counts: [LANGUAGE] } }),
@@ -227,5 +227,5 @@ const TRACKS: Record<string, TrackMaker> = {
 };
 
 export function trackOf({ id, corpus }: Task, request: RunRequest): Track {
-  return TRACKS[id](request, request.manifest.layout === corpus?.layout);
+  return (TRACKS[id] ?? anyLanguage)(request, request.manifest.layout === corpus?.layout);
 }

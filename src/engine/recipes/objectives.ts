@@ -49,8 +49,8 @@ const BY_KIND: Record<TaskKind, Objective> = {
 };
 
 /** `options` have their defaults filled in. Empty for a task that trains nothing. */
-export function objectiveOf({ id, kind }: Task, options: Record<string, string> = {}): Objective {
-  if (id === 'se') return { ...BY_KIND[kind], loss: options.version === '2' ? 'l1' : 'mse' };
+export function objectiveOf({ kind, sources }: Task, options: Record<string, string> = {}): Objective {
+  if (sources === 1) return { ...BY_KIND[kind], loss: options.version === '2' ? 'l1' : 'mse' };
   const encoder = HEADS.find((head) => head === options.encoder?.replace('large-', ''));
   return { ...BY_KIND[kind], ...(encoder && { head: encoder }) };
 }

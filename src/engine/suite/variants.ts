@@ -1,14 +1,14 @@
 /** What tells results of one upstream and task apart, and what makes them the same run. */
 import { groupBy } from '../../base/collections.ts';
 import { baseName } from '../../base/files.ts';
-import { TASKS } from '../../tasks/registry.ts';
+import { knownTask } from '../../tasks/registry.ts';
 import { corpusOf, protocolOf } from '../compare/conditions.ts';
 import type { Recipe } from '../recipe.ts';
 import type { ProbeSummary } from '../summary.ts';
 
 /** Its options that are not the task's defaults, and its text encoder, in words. Empty for most results. */
 export function variantOf({ task, recipe }: ProbeSummary): string {
-  const known = TASKS.find(({ id }) => id === task.id)?.options ?? {};
+  const known = knownTask(task.id)?.options ?? {};
   const chosen = Object.entries(recipe.options ?? {})
     .filter(([name, value]) => value !== Object.keys(known[name]?.values ?? {})[0])
     .map(([name, value]) => `${name}=${value}`);

@@ -12,7 +12,7 @@ import type { Tokeniser } from '../../metrics/bleu-tokenisers.ts';
 import { MOST_STRATA } from '../../metrics/tally.ts';
 import { labelColumnsFor } from '../../tasks/labels.ts';
 import type { Task } from '../../tasks/task.ts';
-import { COVOST_GROUPS, FROM_ENGLISH_CLIPS, st } from '../../tasks/translation.ts';
+import { COVOST_GROUPS, FROM_ENGLISH_CLIPS } from '../../tasks/translation.ts';
 import { clipCounts, clipsOf, designOf, excerptsIn, oneSplit, type Part } from '../design.ts';
 import { deviationsOf } from '../deviations.ts';
 import { ROUNDED } from '../features/rounded.ts';
@@ -64,7 +64,7 @@ function splitOf(clips: Clip[], references: Map<Clip, string>, seed: number): Sp
 /** How some of CoVoST 2 differs from what the task's protocol takes of it. */
 function corpusDeviations(task: Task, part: Part, target?: string) {
   const sources = new Set(part.test.map(({ clip }) => languageOf(clip) ?? ''));
-  if (task !== st) {
+  if (task.translation?.byLanguage) {
     const missing = Object.values(COVOST_GROUPS).flatMap((codes) =>
       codes.filter((code) => !sources.has(code)),
     );
@@ -88,7 +88,7 @@ export async function translation(task: Task, request: RunRequest): Promise<Meth
   const columns = labelColumnsFor(task, manifest, recipe.label);
   const { target: asked, tokenizer = 'auto' } = recipe.options ?? {};
   const { clips, references, target, otherTargets, isCovost, ...rest } = referencesOf(task, manifest, asked);
-  const byLanguage = task !== st;
+  const { byLanguage } = defined(task.translation);
   if (byLanguage && groupBy(clips, languageOf).size > MOST_STRATA)
     throw new InputError(`${manifest.name}: its "language" column has over ${MOST_STRATA} values.`);
   const split = splitOf(clips, references, recipe.seed);

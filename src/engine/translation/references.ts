@@ -1,4 +1,5 @@
 /** Which clips a translation task uses, and the text that each is trained on and scored against. */
+import { defined } from '../../base/collections.ts';
 import { InputError } from '../../base/errors.ts';
 import { formatCount, listSome } from '../../base/format.ts';
 import type { BadClip, Clip, Manifest } from '../../datasets/manifest.ts';
@@ -6,7 +7,6 @@ import { primaryCode } from '../../datasets/multilingual/languages.ts';
 import type { Tokeniser } from '../../metrics/bleu-tokenisers.ts';
 import { splitWords } from '../../metrics/tokens.ts';
 import type { Task } from '../../tasks/task.ts';
-import { st } from '../../tasks/translation.ts';
 import { normalisePunctuation } from '../../text/moses.ts';
 import { usableClips } from '../design.ts';
 
@@ -29,10 +29,10 @@ export function tokeniserFor(texts: readonly string[]): Tokeniser {
 }
 
 /** One head writes one language. */
-function intoOneLanguage(task: Task, { name, clips }: Manifest, asked?: string) {
+function intoOneLanguage({ name, clips }: Manifest, usual: string, asked?: string) {
   const known = [...new Set(clips.flatMap((clip) => targetOf(clip) ?? []))].sort();
   if (known.length === 0) return { clips, target: asked };
-  const wanted = asked ?? (known.length === 1 ? known[0] : task === st ? 'de' : 'en');
+  const wanted = asked ?? (known.length === 1 ? known[0] : usual);
   const target =
     known.find((code) => code.toLowerCase() === wanted.toLowerCase()) ??
     known.find((code) => primaryCode(code) === wanted.toLowerCase());
@@ -52,11 +52,12 @@ function filtered({ labels }: Clip, countsWords: boolean): string | undefined {
 }
 
 export function referencesOf(task: Task, manifest: Manifest, asked?: string) {
-  const { clips: chosen, target } = intoOneLanguage(task, manifest, asked);
+  const { into, byLanguage } = defined(task.translation);
+  const { clips: chosen, target } = intoOneLanguage(manifest, into, asked);
   const isCovost = manifest.layout === task.corpus?.layout;
   const textOf = ({ labels }: Clip) => labels.get('translation') ?? '';
   const isLabelled = (clip: Clip) => textOf(clip) !== '';
-  const needsLanguage = task !== st && chosen.some(languageOf);
+  const needsLanguage = byLanguage && chosen.some(languageOf);
   const { clips, badClips, hiddenTest } = usableClips({ ...manifest, clips: chosen }, isLabelled, (clip) => {
     if (needsLanguage && !languageOf(clip)) return 'it has no language, while other clips do.';
     if ([...textOf(clip)].length > MOST_CHARACTERS)
@@ -66,8 +67,8 @@ export function referencesOf(task: Task, manifest: Manifest, asked?: string) {
 
   // s3prl's SentencePiece model applies NFKC.
   const normalise = (text: string) =>
-    task === st ? normalisePunctuation(text, primaryCode(target ?? '')).normalize('NFKC') : text;
-  const filters = isCovost && task === st;
+    byLanguage ? text : normalisePunctuation(text, primaryCode(target ?? '')).normalize('NFKC');
+  const filters = isCovost && !byLanguage;
   const countsWords = tokeniserFor(clips.map(textOf)) === '13a';
   const hasSources = clips.some(({ labels }) => labels.has('transcription'));
   const references = new Map<Clip, string>();

@@ -2,6 +2,7 @@
   import { formatCount } from '../../base/format.ts';
   import type { Standing } from '../../engine/suite/standings.ts';
   import { hasTestScores, isComparable, type ProbeSummary } from '../../engine/summary.ts';
+  import { shortTaskName } from '../../tasks/registry.ts';
   import { linearAxis } from '../chart.ts';
   import { formatScore } from '../format.ts';
   import { commonScores, rank, shortName, SUPERB_COLUMNS as columns, type Entry } from '../leaderboard.ts';
@@ -16,7 +17,7 @@
 
   const { ranked, unranked } = $derived(rank(standings));
   const common = $derived(commonScores(standings));
-  const tasks = (ids: string[]) => ids.map(shortName).join(', ');
+  const tasks = (ids: string[]) => ids.map(shortTaskName).join(', ');
   const COSTS: [string, (entry: Entry) => number | null][] = [
     ['GMACs', ({ gmacs }) => gmacs],
     ['Parameters (millions)', ({ parameters }) => parameters / 1e6],
@@ -86,7 +87,7 @@
           <th scope="col">SLT 2022 <small>score ↑</small></th>
           {#each columns as { task, metric, lowerIsBetter } (task + metric)}
             <th scope="col">
-              {shortName(task)} <small>{shortName(metric)} {lowerIsBetter ? '↓' : '↑'}</small>
+              {shortTaskName(task)} <small>{shortName(metric)} {lowerIsBetter ? '↓' : '↑'}</small>
             </th>
           {/each}
         </tr>

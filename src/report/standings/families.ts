@@ -3,7 +3,7 @@ import { groupBy } from '../../base/collections.ts';
 import { compareText } from '../../base/files.ts';
 import { taskFigures, type Figure, type TaskFigures } from '../../engine/suite/figures.ts';
 import type { Standing } from '../../engine/suite/standings.ts';
-import { TASKS } from '../../tasks/registry.ts';
+import { shortTaskName, TASKS } from '../../tasks/registry.ts';
 import type { Task } from '../../tasks/task.ts';
 import { formatScore } from '../format.ts';
 import { shortName } from '../leaderboard.ts';
@@ -52,5 +52,5 @@ export function unevenTasks(all: readonly Standing[], family: Family): string[] 
   const uneven = columns.filter(
     ({ cells }) => new Set(cells.flatMap((cell, row) => (cell ? testSets(cell, row) : []))).size > 1,
   );
-  return uneven.map(({ like }) => (family === 'SUPERB' ? shortName(like.task) : taskLabel(like)));
+  return uneven.map(({ like }) => (family === 'SUPERB' ? shortTaskName(like.task) : taskLabel(like)));
 }

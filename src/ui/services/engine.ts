@@ -10,11 +10,11 @@ import type { Result } from '../../engine/result.ts';
 import { noteScoredAudio } from '../../engine/scored-audio.ts';
 import { tunedName } from '../../engine/tuning/describe.ts';
 import { Workbench } from '../../engine/workbench.ts';
+import { shortTaskName } from '../../tasks/registry.ts';
 import { suggestTask } from '../../tasks/suggest.ts';
 import type { ModelCard, OpenOptions } from '../../upstreams/upstream.ts';
 import type { Item, NextFiles } from '../files/items.ts';
 import type { LocalSource, ModelSource, Role, RunRequest } from '../sources.ts';
-import { taskCode } from '../task-code.ts';
 import { Opener } from './opener.ts';
 import { sortDrop, type SortedDrop } from './sort-drop.ts';
 import { taskChoices, type TaskChoice } from './tasks.ts';
@@ -88,7 +88,7 @@ export class EngineService {
       .flat()
       .map(({ size }) => size);
     const question =
-      plan.slots.map((slot) => slot.name).join(', ') || (recipe.label ?? taskCode(recipe.task));
+      plan.slots.map((slot) => slot.name).join(', ') || (recipe.label ?? shortTaskName(recipe.task));
     return {
       plan,
       modelHash: hash,

@@ -5,7 +5,8 @@ import { foldsOf, headFileName } from '../../engine/heads/stored.ts';
 import type { Metric, Result } from '../../engine/result.ts';
 import { headline } from '../../engine/summary.ts';
 import { extent } from '../../report/chart.ts';
-import { enrolmentId, takesEnrolment } from '../../tasks/target-speaker.ts';
+import { takesEnrolment } from '../../tasks/mixing.ts';
+import { enrolmentId } from '../../tasks/target-speaker.ts';
 
 const MOST_TESTS = 50;
 const BINS = 40;

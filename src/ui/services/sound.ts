@@ -7,7 +7,7 @@ import { loadAnyResult } from '../../engine/results.ts';
 import { openScoredAudio, type ScoredAudio } from '../../engine/scored-audio.ts';
 import { isSystemResult } from '../../engine/system-result.ts';
 import type { Store } from '../../store/store.ts';
-import { takesEnrolment } from '../../tasks/target-speaker.ts';
+import { takesEnrolment } from '../../tasks/mixing.ts';
 import { SAMPLE_CREDIT } from '../examples.ts';
 import type { NextFiles } from '../files/items.ts';
 import type { LocalSource } from '../sources.ts';

@@ -40,7 +40,7 @@
 <div class="fields">
   {#if choice}
     <div class="field">
-      <label for="{uid}-label">Label to {form.task === 'qbe' ? 'search by' : 'predict'}</label>
+      <label for="{uid}-label">Label to {choice.searches ? 'search by' : 'predict'}</label>
       <select id="{uid}-label" bind:value={form.label} onchange={replan}>
         {#if choice.own}<option value="">{choice.own}</option>{/if}
         {#each dataset.summary.columns as { name, classCount } (name)}

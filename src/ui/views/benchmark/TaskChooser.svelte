@@ -1,6 +1,5 @@
 <script lang="ts">
   import { FAMILIES } from '../../../tasks/task.ts';
-  import { taskCode } from '../../task-code.ts';
   import type { OpenedDataset } from '../../services/engine.ts';
   import { setup } from '../../state/setup.svelte.ts';
 
@@ -19,7 +18,7 @@
   <div class="field" role="group" aria-label={family}>
     <span aria-hidden="true">{family}</span>
     <div class="choices">
-      {#each dataset.tasks.filter((task) => task.family === family) as { id, name, summary } (id)}
+      {#each dataset.tasks.filter((task) => task.family === family) as { id, name, shortName, summary } (id)}
         <label title={summary}>
           <input
             type="radio"
@@ -30,7 +29,7 @@
           <span>
             {name}
             <small class="hint">
-              {family === 'SUPERB' ? taskCode(id) : id}{id === dataset.suggestedTask ? ' · suggested' : ''}
+              {family === 'SUPERB' ? shortName : id}{id === dataset.suggestedTask ? ' · suggested' : ''}
             </small>
           </span>
         </label>
