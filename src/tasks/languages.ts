@@ -1,5 +1,6 @@
 import { pooledTraining } from './pooled.ts';
 import type { Task } from './task.ts';
+import { FLEURS } from './xtreme-s.ts';
 
 const POOLED = { kind: 'classes', training: pooledTraining(200_000, 5000) } satisfies Partial<Task>;
 const LID = { ...POOLED, labels: ['language'], languages: 'predicted' } satisfies Partial<Task>;
@@ -22,7 +23,7 @@ export const languageTasks: Task[] = [
     id: 'fleurs-lid',
     name: 'FLEURS language identification',
     summary: 'One of 102 languages, scored for each language and group.',
-    corpus: { layout: 'fleurs', name: 'FLEURS', clips: { train: 271_798, dev: 34_452, test: 77_810 } },
+    corpus: FLEURS,
   },
   {
     ...POOLED,

@@ -7,6 +7,7 @@ import {
   VERSION_2_TRAINING,
 } from './ml-superb/training.ts';
 import type { Task, TaskOption } from './task.ts';
+import { FLEURS } from './xtreme-s.ts';
 
 const SIZE: TaskOption = {
   name: 'Training set',
@@ -40,15 +41,15 @@ const ML_SUPERB = {
   corpus: { layout: 'ml-superb', name: 'ML-SUPERB', clips: {} },
 } satisfies Partial<Task>;
 
-function xtremeTask(id: string, layout: string, name: string, summary: string): Task {
+function xtremeTask(id: string, corpus: NonNullable<Task['corpus']>, summary: string): Task {
   return {
     ...ESPNET,
     id,
-    name: `${name} recognition`,
+    name: `${corpus.name} recognition`,
     family: 'XTREME-S',
     summary,
-    corpus: { layout, name, clips: {} },
-    suggestedFor: [layout],
+    corpus,
+    suggestedFor: [corpus.layout],
   };
 }
 
@@ -101,9 +102,17 @@ export const multilingualTasks: Task[] = [
     summary: 'The language and the characters, scored for each language, the worst ones and dialects.',
     labels: ['transcription', 'language'],
   },
-  xtremeTask('fleurs-asr', 'fleurs', 'FLEURS', 'The characters of read sentences in 102 languages.'),
-  xtremeTask('mls', 'mls', 'MLS', 'The words of audiobooks in 8 languages, from 10 hours of each.'),
-  xtremeTask('voxpopuli', 'voxpopuli', 'VoxPopuli', 'The words of parliamentary speeches in 14 languages.'),
+  xtremeTask('fleurs-asr', FLEURS, 'The characters of read sentences in 102 languages.'),
+  xtremeTask(
+    'mls',
+    { layout: 'mls', name: 'MLS', clips: {} },
+    'The words of audiobooks in 8 languages, from 10 hours of each.',
+  ),
+  xtremeTask(
+    'voxpopuli',
+    { layout: 'voxpopuli', name: 'VoxPopuli', clips: {} },
+    'The words of parliamentary speeches in 14 languages.',
+  ),
   {
     id: 'ood-asr',
     name: 'Out-of-domain recognition',

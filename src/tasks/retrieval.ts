@@ -1,4 +1,5 @@
 import type { Task } from './task.ts';
+import { FLEURS } from './xtreme-s.ts';
 
 export const SUGGESTED_TEXT_ENCODER = 'sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2';
 
@@ -21,7 +22,7 @@ const SCHEDULES = {
 const SHARED = {
   kind: 'retrieval',
   family: 'XTREME-S',
-  corpus: { layout: 'fleurs', name: 'FLEURS', clips: { train: 271_798, dev: 34_452, test: 77_810 } },
+  corpus: FLEURS,
 } as const;
 
 export const retrievalTasks: Task[] = [

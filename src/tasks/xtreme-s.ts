@@ -2,6 +2,12 @@
 import { mean, sum } from '../base/collections.ts';
 import { spreadOf } from '../metrics/spread.ts';
 
+export const FLEURS = {
+  layout: 'fleurs',
+  name: 'FLEURS',
+  clips: { train: 271_798, dev: 34_452, test: 77_810 },
+};
+
 /** An error rate counts as 100 minus itself. */
 const PARTS = [
   { task: 'fleurs-asr', metric: 'cer', weight: 0.4 / 3, isError: true },
