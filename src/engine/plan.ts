@@ -4,7 +4,7 @@ import { batchesOf, range, sum } from '../base/collections.ts';
 import type { Job } from '../base/job.ts';
 import { Random } from '../base/random.ts';
 import type { BadClip, Clip, Split } from '../datasets/manifest.ts';
-import type { Upstream } from '../upstreams/upstream.ts';
+import type { ModelCard, Upstream } from '../upstreams/upstream.ts';
 import { clipCounts, clipsOf, excerptsIn, inManifestOrder, mainParts } from './design.ts';
 import { listDeviations } from './deviations.ts';
 import { budgetBytes, featureKey, storedKeys } from './features/cache.ts';
@@ -22,6 +22,8 @@ import { worthStoring } from './training/setups.ts';
 /** Times and sizes are estimates, from a sample of the clips and this device's measured speed. */
 export interface Plan {
   task: { id: string; name: string; protocol: string };
+  /** As this task uses the model: a baseline differs where its frames are averaged. */
+  card: ModelCard;
   slots: Slot[];
   splitRule: string;
   /** Of the first fold, where there are folds. */
@@ -147,6 +149,7 @@ export async function planRun(
   const main = mainParts(design.parts);
   return {
     task: { id: task.id, name: task.name, protocol: setup.protocol },
+    card: method.upstream.card,
     slots: setup.slots,
     tuning: setup.tuning,
     splitRule: design.splitRule,

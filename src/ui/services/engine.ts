@@ -31,8 +31,6 @@ export interface PlannedRun {
   key: string;
   title: string;
   modelHash: string;
-  /** As this task uses the model: a baseline differs where its frames are averaged. */
-  card: ModelCard;
 }
 
 export interface FinishedRun {
@@ -92,7 +90,7 @@ export class EngineService {
     return {
       plan,
       modelHash: hash,
-      card: ((!plan.frames && upstream.forPooling) || upstream).card,
+
       key: await sha256(
         JSON.stringify({ ...recipe, budgetGb: undefined, upstream: hash, data: listingHash, sizes }),
       ),

@@ -25,7 +25,7 @@
   {#if model.name === 'working'}
     <ProgressBar label="Reading the model" state={model} />
   {:else if model.name === 'done'}
-    <ModelCard card={setup.lastPlan?.card ?? model.value} />
+    <ModelCard card={setup.lastPlan?.plan.card ?? model.value} />
   {:else if model.name === 'failed' && setup.asked}
     {#if model.failure !== setup.asked}<FailureNotice failure={model.failure} />{/if}
     <ModelQuestion
