@@ -60,12 +60,13 @@ export function classified(name: string, made: Made, changes: Partial<Result> = 
       ...base.data,
       name: recipe.data,
       clips: { ...base.data.clips, test: clips },
-      splitRule: drawn ? `One is made with seed ${recipe.seed}.` : base.data.splitRule,
+      drawnFrom: drawn ? hexOf(recipe.data) : null,
     },
     metrics: {
       accuracy: { ...base.metrics.accuracy, value, interval: [value - 3, Math.min(100, value + 3)] },
     },
-    intervalMethod: `Resamples of the ${speakers ? `${speakers} speakers` : 'clips'}.`,
+    bySpeaker: speakers !== undefined,
+    headWidth: recipe.width ?? base.headWidth,
     chance: 100 / classes.length,
     slots: [{ name: 'label', classes }],
     predictions,
@@ -87,6 +88,7 @@ export function answered(name: string, metric: string, rows: string[][], tallies
     signature: 'plain',
     metrics: { [metric]: { ...measure, value: tallyScore(tallies) } },
     intervalMethod: '',
+    bySpeaker: false,
     predictions: rows.map(([expected, given], row) => ({
       id: `r${row}`,
       expected: [expected],

@@ -55,3 +55,19 @@ export function defined<T>(value: T | undefined | null): T {
 export function preferring<T>(items: T[], isPreferred: (item: T) => boolean): T[] {
   return items.some(isPreferred) ? items.filter(isPreferred) : items;
 }
+
+/** Gives one key, the least, for all that are joined by a chain of links. */
+export function linked(links: Iterable<readonly [string, string]>): (key: string) => string {
+  const parents = new Map<string, string>();
+  const find = (key: string) => {
+    let root = key;
+    for (let parent; (parent = parents.get(root)) !== undefined;) root = parent;
+    for (let parent; (parent = parents.get(key)) !== undefined; key = parent) parents.set(key, root);
+    return root;
+  };
+  for (const link of links) {
+    const [kept, joined] = link.map(find).sort();
+    if (kept !== joined) parents.set(joined, kept);
+  }
+  return find;
+}

@@ -115,6 +115,7 @@ export type Scores = Pick<
   Result,
   | 'metrics'
   | 'intervalMethod'
+  | 'bySpeaker'
   | 'chance'
   | 'tuning'
   | 'layerWeights'

@@ -159,11 +159,15 @@ export interface Result {
   /** As it was before any tuning. */
   upstream: ModelCard;
   tuning?: Tuned;
+  /** Absent where nothing is trained. */
+  headWidth?: number;
   data: {
     name: string;
     description: string;
     /** Where the split came from, in a sentence. */
     splitRule: string;
+    /** Where the seed drew the split or the clips: the same for all seeds on one dataset. Otherwise null. */
+    drawnFrom: string | null;
     /** Of the first fold, where there are folds. */
     clips: Record<Split, number>;
     audioSeconds: number;
@@ -174,6 +178,8 @@ export interface Result {
   metrics: Record<string, Metric>;
   /** How the interval was made, in a sentence. */
   intervalMethod: string;
+  /** Whether it resampled speakers, as paired tests and stress tests then do. */
+  bySpeaker: boolean;
   /** The first metric of a head that ignores the audio, where that is defined. */
   chance?: number;
   /** One number per layer of `upstream.layers`; means over the folds. Empty where layers were not weighed or probed. */

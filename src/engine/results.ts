@@ -8,15 +8,16 @@ import { ifRoom } from './if-room.ts';
 import { RESULT_FORMAT_VERSION, type Result } from './result.ts';
 import { summarise, type Provenance, type Summary } from './summary.ts';
 import { isSystemResult, type AnyResult } from './system-result.ts';
+import { upgraded } from './upgrade.ts';
 
 /** Raise it when a summary changes: each is then made again from its result. */
-const SUMMARY_VERSION = 2;
+const SUMMARY_VERSION = 3;
 const RESULT_ID = /^[a-z0-9][a-z0-9._-]{0,127}$/;
 
 export type StoredResult = AnyResult & Provenance;
 
-/** Takes a parsed `result.json` that this product wrote. One from elsewhere goes through `checkResult`. */
-export function parseAnyResult(json: unknown): AnyResult {
+/** Refuses what has no format, or a newer one. */
+export function ensureKnownFormat(json: unknown): asserts json is AnyResult {
   const version = (json as Partial<Result> | null | undefined)?.formatVersion;
   if (typeof version !== 'number') throw new InputError('This is not a result: it has no formatVersion.');
   if (version > RESULT_FORMAT_VERSION) {
@@ -24,7 +25,12 @@ export function parseAnyResult(json: unknown): AnyResult {
       `This result has format ${version}, from a newer release. Update SUPERB Workbench to open it.`,
     );
   }
-  return json as AnyResult;
+}
+
+/** Takes a parsed `result.json` that this product wrote. One from elsewhere goes through `checkResult`. */
+export function parseAnyResult(json: unknown): AnyResult {
+  ensureKnownFormat(json);
+  return upgraded(json);
 }
 
 /** As {@link parseAnyResult}, where layers or heads are needed. */

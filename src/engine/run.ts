@@ -68,6 +68,15 @@ function hashData(
   return sha256(JSON.stringify(parts.map((part) => splits.map((split) => part[split].map(describe)))));
 }
 
+/** Of the dataset as it was given, before any seed had a say. */
+function hashSource({ manifest, noise, lexicon = [] }: RunRequest): Promise<string> {
+  const clips = manifest.clips.map(({ id, audio, split, labels }) =>
+    [id, audio.size, split, ...labels.values()].join(),
+  );
+  const further = [...(noise?.files ?? []), ...lexicon].map(({ size }) => size);
+  return sha256([...clips, ...further].join('\n'));
+}
+
 /** Dev's scores must never pass for test's. */
 function markedAsDev(scores: Scores): Scores {
   const metrics = Object.entries(scores.metrics).map(
@@ -153,10 +162,12 @@ export async function runEvaluation(
       recipe,
       hashes,
       upstream: upstream.card,
+      headWidth: setup.schedule?.width,
       data: {
         name: manifest.name,
         description: manifest.description,
         splitRule: design.splitRule,
+        drawnFrom: design.splitGiven ? null : await hashSource(request),
         clips: clipCounts(mainParts(parts)[0]),
         audioSeconds: sum(clips.map(survey.samplesOf)) / SAMPLE_RATE,
         excluded: [...unusable, ...leaks, ...design.leftOut],

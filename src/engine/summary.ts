@@ -1,5 +1,5 @@
 /** What lists need of a result: a few kilobytes, whatever the size of its test set. */
-import type { Metric, Result } from './result.ts';
+import type { Details, Metric, Result } from './result.ts';
 import { isSystemResult, type AnyResult, type SystemResult } from './system-result.ts';
 import { tunedName } from './tuning/describe.ts';
 
@@ -15,10 +15,14 @@ type Shared = 'id' | 'createdAt' | 'task' | 'hashes' | 'metrics' | 'chance' | 'd
 /** A whole `Result` is one too. */
 export interface ProbeSummary
   extends
-    Pick<Result, Shared | 'recipe' | 'upstream' | 'layerWeights' | 'layerScores' | 'breakdowns'>,
+    Pick<
+      Result,
+      Shared | 'recipe' | 'upstream' | 'layerWeights' | 'layerScores' | 'breakdowns' | 'headWidth'
+    >,
     Provenance {
   data: Omit<Result['data'], 'excluded'>;
   slots: { name: string }[];
+  details: Pick<Details, 'kind'>;
 }
 
 export interface SystemSummary
@@ -57,17 +61,19 @@ export function summarise(result: AnyResult & Provenance): Summary {
     const { hashes, system, data, signature } = result;
     return { ...shared, hashes, system, data, signature };
   }
-  const { hashes, recipe, upstream, layerWeights, layerScores, slots, breakdowns } = result;
-  const { name, description, splitRule, clips, audioSeconds } = result.data;
+  const { hashes, recipe, upstream, headWidth, layerWeights, layerScores, slots, breakdowns } = result;
+  const { name, description, splitRule, drawnFrom, clips, audioSeconds } = result.data;
   return {
     ...shared,
     hashes,
     recipe,
     upstream: { ...upstream, tensors: { used: [], ignored: [] } },
+    headWidth,
     layerWeights,
     layerScores,
     breakdowns,
-    data: { name, description, splitRule, clips, audioSeconds },
+    details: { kind: result.details.kind },
+    data: { name, description, splitRule, drawnFrom, clips, audioSeconds },
     slots: slots.map((slot) => ({ name: slot.name })),
   };
 }

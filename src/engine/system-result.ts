@@ -3,7 +3,8 @@ import type { InstructionDetails } from './instructions/details.ts';
 import type { Result } from './result.ts';
 import type { ScoringDetails } from './scoring/details.ts';
 
-type Shared = 'formatVersion' | 'id' | 'createdAt' | 'task' | 'metrics' | 'intervalMethod' | 'chance';
+type Shared =
+  'formatVersion' | 'id' | 'createdAt' | 'task' | 'metrics' | 'intervalMethod' | 'bySpeaker' | 'chance';
 type Findings = 'predictions' | 'tallies' | 'deviations' | 'notes';
 
 /** The outcome for a system that answers in text, and so has no layers to probe. */

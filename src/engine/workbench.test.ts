@@ -80,7 +80,7 @@ describe('the official layouts', () => {
     expect(result.metrics.accuracy.value).toBeCloseTo(sum(result.folds!.map(({ score }) => score)) / 5);
     expect(result.sweep.filter(({ chosen }) => chosen)).toHaveLength(5);
     expect(new Set(result.predictions.map(({ id }) => id)).size).toBe(50);
-    expect(result.intervalMethod).toContain('10 speakers');
+    expect(result).toMatchObject({ bySpeaker: true, intervalMethod: expect.stringContaining('10 speakers') });
     expect((await platform.store.keys('heads')).filter((key) => key.endsWith('/index'))).toHaveLength(5);
   });
 

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { fileError } from '../../base/errors.ts';
+import { readResults } from '../../engine/compare/import.ts';
 import { isInstructionResult, OUTCOMES } from '../../engine/instructions/details.ts';
 import { forgetLeaderboard, keepLeaderboard, keptLeaderboard } from '../../engine/instructions/library.ts';
 import { findRows } from '../../engine/instructions/rows.ts';
@@ -11,10 +12,9 @@ import {
   storedStandings,
   type TaskStanding,
 } from '../../engine/instructions/standings.ts';
-import { loadAnyResult, parseAnyResult } from '../../engine/results.ts';
+import { loadAnyResult } from '../../engine/results.ts';
 import { standingTables } from '../../report/instructions/tables.ts';
 import { FolderStore } from '../../store/folder.ts';
-import { decodeJson } from '../../store/record.ts';
 import { describeLeaderboard, readLeaderboard, type Leaderboard } from '../../tasks/dynamic/leaderboard.ts';
 import { openFile } from '../files.ts';
 import { print, printFacts, printJson, printTable } from '../terminal.ts';
@@ -61,7 +61,7 @@ export async function leaderboardCommand(file: string | undefined, flags: Flags 
 
 export async function repliesCommand(named: string, flags: Flags & { outcome?: string; find?: string }) {
   const result = existsSync(named)
-    ? parseAnyResult(decodeJson(await openFile(named).read()))
+    ? (await readResults(openFile(named)))[0]
     : await loadAnyResult(new FolderStore(flags.cache), named);
   if (!result) throw fileError(named, 'there is no such file, nor a kept result with this id.');
   if (!isInstructionResult(result)) throw fileError(named, 'this is not the result of an instruction task.');

@@ -113,6 +113,7 @@ export async function codecResult(findings: Findings): Promise<CodecResult> {
     hashes,
     signature: `metric:${columns[0].id}|mean:${part.setOf ? 'sets' : 'files'}`,
     metrics,
+    bySpeaker: false,
     intervalMethod:
       pairs.length > 1
         ? `Intervals are a bootstrap of ${formatCount(RESAMPLES)} resamples of the files.`

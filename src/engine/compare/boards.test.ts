@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { answered, classified } from '../../../testing/comparison.ts';
 import { resultsLike } from '../../../testing/result.ts';
+import { parseResult } from '../results.ts';
 import { boardsOf, type Board } from './boards.ts';
 import { checkpointSeries, stepIn } from './series.ts';
 import { widthChecks } from './widths.ts';
@@ -59,6 +60,29 @@ test('where a seed draws the split, ranks use only the seeds that every model ha
   expect(board.entries[1].spread?.mean).toBe(90);
   expect(board.notes.join()).toMatch(/also draws the test data.*seed 1\./);
   expect([ranks(apart), apart.differs]).toEqual([['1 z 100'], [expect.stringMatching(/^Test set/)]]);
+});
+
+test('seeds whose splits leave out different numbers of clips are still averaged', () => {
+  const boards = boardsOf([
+    classified('x', { wrong: 4, seed: 1, drawn: true }),
+    classified('x', { wrong: 0, seed: 2, drawn: true, clips: 36 }),
+    classified('x', { wrong: 0, seed: 3, drawn: true, clips: 32, data: 'others' }),
+  ]);
+  expect(boards.map(ranks)).toEqual([['1 x 95'], ['1 x 100']]);
+});
+
+test('a result that gives its facts only in sentences shares a table with later ones', () => {
+  const [first, second] = [1, 2].map((seed) => classified('x', { wrong: 4 * seed, seed, drawn: true }));
+  const early = parseResult({
+    ...first,
+    bySpeaker: undefined,
+    headWidth: undefined,
+    intervalMethod: 'Resamples of the 4 speakers that were scored.',
+    data: { ...first.data, drawnFrom: undefined, splitRule: 'One is made with seed 1.' },
+    deviations: [{ description: 'The head has width 64, not 256.', matters: true }],
+  });
+  expect(early).toMatchObject({ bySpeaker: true, headWidth: 64 });
+  expect(boardsOf([early, { ...second, headWidth: 64 }]).map(ranks)).toEqual([['1 x 85']]);
 });
 
 test('a repeated run is no second seed, and checkpoints with one name stay apart', () => {

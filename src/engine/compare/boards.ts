@@ -4,7 +4,7 @@ import { compareText, naturalOrder } from '../../base/files.ts';
 import { listSome, plural } from '../../base/format.ts';
 import type { Measure } from '../result.ts';
 import { hasTestScores, isComparable, isProbe, labelOf, type Summary } from '../summary.ts';
-import { conditionsOf, corpusOf, differing, protocolOf, splitOf, valueOf, widthOf } from './conditions.ts';
+import { conditionsOf, corpusAmong, differing, protocolOf, splitOf, valueOf, widthOf } from './conditions.ts';
 import { entriesOf, keyOf, publishedEntries, ranked, seedOf, type Entry } from './entries.ts';
 
 export interface Board {
@@ -107,6 +107,7 @@ export function boardsOf(summaries: readonly Summary[]): Board[] {
   const preferred = summaries.toSorted(
     (a, b) => elsewhere(a) - elsewhere(b) || compareText(b.createdAt, a.createdAt) || compareText(a.id, b.id),
   );
+  const corpusOf = corpusAmong(summaries);
   const families = groupBy(preferred, (summary) =>
     JSON.stringify([...protocolOf(summary), corpusOf(summary)]),
   );

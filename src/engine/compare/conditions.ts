@@ -1,11 +1,10 @@
 /** All that must be the same before two scores may be ranked together. */
-import { sum } from '../../base/collections.ts';
+import { linked, sum } from '../../base/collections.ts';
 import { plural } from '../../base/format.ts';
-import { TASKS } from '../../tasks/registry.ts';
-import { officialTraining } from '../../tasks/schedule.ts';
 import type { Recipe } from '../recipe.ts';
-import { isProbe, labelOf, type ProbeSummary, type Summary } from '../summary.ts';
+import { isProbe, labelOf, type Summary } from '../summary.ts';
 import { tuningSettings } from '../tuning/describe.ts';
+import { earlySource } from '../upgrade.ts';
 
 /** By their names for people. One that is absent has its default. */
 export type Conditions = Map<string, string>;
@@ -45,20 +44,7 @@ const NAMES = new Map([
   ['textEncoder', 'Text encoder'],
 ]);
 
-/** A recipe may leave it to the preset. Then a deviation gives it, unless it is the official one. */
-export function widthOf(summary: Summary): number | undefined {
-  if (!isProbe(summary)) return undefined;
-  const task = TASKS.find(({ id }) => id === summary.task.id);
-  if (!task?.training) return undefined;
-  const stated = summary.deviations.map(({ description }) => /^The head has width (\d+)/.exec(description));
-  return (
-    summary.recipe.width ??
-    Number(stated.find(Boolean)?.[1] ?? officialTraining(task, summary.recipe.options).width)
-  );
-}
-
-/** Whether the dataset leaves some of the split to the seed. */
-const drawsSplit = ({ data }: ProbeSummary) => /with seed \d/i.test(data.splitRule);
+export const widthOf = (summary: Summary) => (isProbe(summary) ? summary.headWidth : undefined);
 
 const spelt = (value: unknown): string =>
   Array.isArray(value) ? [...new Set(value.map(spelt))].sort().join(', ') : String(value);
@@ -80,11 +66,17 @@ export function protocolOf(summary: Summary): Conditions {
   return conditions;
 }
 
-/** The same for runs on one dataset, whatever their seeds. Runs that share it may still have different splits. */
-export function corpusOf(summary: Summary): string {
-  if (!isProbe(summary)) return summary.hashes.testSet;
-  const { name, clips } = summary.data;
-  return `${drawsSplit(summary) ? name : summary.hashes.testSet} ${sum(Object.values(clips))}`;
+/** Gives one name to all of these runs that are on one dataset, whatever their seeds. Their splits may still differ. */
+export function corpusAmong(summaries: readonly Summary[]): (summary: Summary) => string {
+  const probes = summaries.filter(isProbe);
+  const sources = new Set(probes.map(({ data }) => data.drawnFrom));
+  const links = probes.flatMap(({ data, hashes }): [string, string][] => {
+    if (!data.drawnFrom) return [[hashes.data, `${hashes.testSet} ${sum(Object.values(data.clips))}`]];
+    const names = [data.drawnFrom, ...(sources.has(earlySource(data)) ? [earlySource(data)] : [])];
+    return names.map((name) => [hashes.data, name]);
+  });
+  const corpusOf = linked(links);
+  return (summary) => corpusOf(splitOf(summary));
 }
 
 /** A hash of all the data, and of how it is split. */

@@ -192,3 +192,17 @@ test.each([
   expect((await pairResults(a, b)).difference).toBeLessThan(0);
   expect(new ErrorList(a, b).page({}).rows).toHaveLength(apart);
 });
+
+test('the desk’s results are paired by speaker where their intervals are', async () => {
+  const [ids, speakers] = [[...'abcdef'], [...'xxxyyy']];
+  const scored = ['a', 'b'].map((word) =>
+    scoreRows({
+      name: word,
+      data: 'd',
+      settings: { metric: 'wer' },
+      rows: { ids, speakers, references: ids.map(() => 'a'), predictions: ids.map(() => word) },
+    }),
+  );
+  const [a, b] = await Promise.all(scored);
+  expect(await pairResults(a, b)).toMatchObject({ units: { name: '2 speakers' }, p: 0.5 });
+});

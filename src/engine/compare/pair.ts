@@ -17,7 +17,6 @@ import { FORMULAS } from '../../metrics/tally.ts';
 import type { Measure } from '../result.ts';
 import { hasTestScores, headline, modelNameOf, titleOf, type Summary } from '../summary.ts';
 import type { AnyResult } from '../system-result.ts';
-import { isBySpeaker } from '../training/notes.ts';
 import { casesOf, contradiction, isBinary, matchCases, type Cases, type Counts } from './cases.ts';
 import { conditionsOf, differing, valueOf } from './conditions.ts';
 
@@ -98,7 +97,7 @@ export async function pairResults(a: AnyResult, b: AnyResult, job: Job = {}): Pr
   const [countsA, countsB] = [trustedCounts(a, ownA), trustedCounts(b, ownB)];
   if (countsA.rows[0].length !== countsB.rows[0].length)
     throw new InputError(`${titleOf(a)} and ${titleOf(b)} were counted in different ways.`);
-  const bySpeaker = isBySpeaker(a) || isBySpeaker(b);
+  const bySpeaker = a.bySpeaker || b.bySpeaker;
   const units = places.map((place, at) => ({
     a: countsA.rows[at],
     b: countsB.rows[place],

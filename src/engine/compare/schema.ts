@@ -5,7 +5,7 @@ import { FORMULAS, MOST_STRATA } from '../../metrics/tally.ts';
 import { codecDetails } from '../codec/details.ts';
 import { remarksSchema } from '../codec/remarks.ts';
 import { instructionDetails } from '../instructions/schema.ts';
-import { isResultId, parseAnyResult } from '../results.ts';
+import { ensureKnownFormat, isResultId } from '../results.ts';
 import { FAILURES } from '../scoring/details.ts';
 import { hasTestScores } from '../summary.ts';
 import { isSystemResult, type AnyResult } from '../system-result.ts';
@@ -15,6 +15,7 @@ import { retrievalDetails } from '../retrieval/details.ts';
 import { soundsDetails } from '../sounds/details.ts';
 import { activityDetails } from '../target-speaker/details.ts';
 import { tuningSchema } from '../tuning/schema.ts';
+import { upgraded } from '../upgrade.ts';
 
 const MOST_NESTING = 32;
 
@@ -35,6 +36,7 @@ const shared = z.object({
   task: z.object({ id: text, name: text, protocol: text }),
   metrics: z.record(text, metric),
   intervalMethod: text,
+  bySpeaker: flag.optional(),
   chance: score.optional(),
   predictions: listOf({
     id: text,
@@ -107,10 +109,12 @@ const probeResult = shared.extend({
     name: text,
     description: text,
     splitRule: text,
+    drawnFrom: text.nullish(),
     clips: z.object({ train: count, dev: count, test: count }),
     audioSeconds: number,
     excluded: listOf({ id: text, reason: text }),
   }),
+  headWidth: count.optional(),
   layerWeights: z.array(number),
   layerScores: z.array(score),
   layerNorms: z.array(score).optional(),
@@ -284,8 +288,8 @@ function agreementFault(result: AnyResult): string | undefined {
 }
 
 /** Refuses what is not a whole result, and says where it fails. */
-export function checkResult(json: unknown): AnyResult {
-  const result = parseAnyResult(json);
+export function checkResult(result: unknown): AnyResult {
+  ensureKnownFormat(result);
   if (!('metrics' in result) && 'upstream' in result)
     throw new InputError('This is a recipe, not a result. The result.json beside it is the one to take.');
   const fault = isTooDeep(result)
@@ -294,5 +298,5 @@ export function checkResult(json: unknown): AnyResult {
       shapeFault(DETAILS.get(result.details.kind), result.details, 'details') ??
       agreementFault(result));
   if (fault) throw new InputError(`This result is damaged: ${fault}.`);
-  return result;
+  return upgraded(result);
 }

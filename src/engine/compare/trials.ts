@@ -1,28 +1,11 @@
 /** Verification trials as decisions, at the threshold where a result's two error rates are equal. */
-import { groupBy } from '../../base/collections.ts';
+import { groupBy, linked } from '../../base/collections.ts';
 import type { Trial } from '../../datasets/manifest.ts';
 import { eer } from '../../metrics/eer.ts';
 import { FORMULAS } from '../../metrics/tally.ts';
 import type { Case, Cases } from './cases.ts';
 
 type Scored = Trial & { score: number };
-
-/** Trials do not name speakers, but those of one speaker link that speaker's clips. Gives one clip for each speaker. */
-function speakerFinder(trials: readonly Trial[]): (clip: string) => string {
-  const parents = new Map<string, string>();
-  const find = (clip: string) => {
-    let root = clip;
-    for (let parent; (parent = parents.get(root)) !== undefined;) root = parent;
-    for (let parent; (parent = parents.get(clip)) !== undefined; clip = parent) parents.set(clip, root);
-    return root;
-  };
-  for (const { first, second, same } of trials) {
-    if (!same) continue;
-    const [kept, joined] = [find(first), find(second)].sort();
-    if (kept !== joined) parents.set(joined, kept);
-  }
-  return find;
-}
 
 /** Blames a share of the trials, the most misleading first. Those that tie on the threshold divide what is left. */
 function blame(worstFirst: Scored[], share: number): [Scored, number][] {
@@ -41,7 +24,8 @@ export function trialCases(trials: readonly Scored[]): Cases {
   const others = rising.filter(({ same }) => !same).reverse();
   const blames = new Map([...blame(targets, share), ...blame(others, share)]);
   const threshold = targets.at(Math.min(targets.length - 1, Math.floor(share * targets.length)))?.score ?? 0;
-  const speakerOf = speakerFinder(trials);
+  // Trials do not name speakers, but those of one speaker link that speaker's clips.
+  const speakerOf = linked(targets.map(({ first, second }) => [first, second]));
   const answer = (same: boolean) => [same ? 'one speaker' : 'two speakers'];
 
   const cases = trials.map((trial): Case => {

@@ -21,7 +21,7 @@ import { deviationsOf } from '../deviations.ts';
 import { boundsOf, type Excerpt, type SamplesOf } from '../features/excerpt.ts';
 import { ROUNDED } from '../features/rounded.ts';
 import type { Method, RunRequest } from '../method.ts';
-import { describeInterval } from '../training/notes.ts';
+import { resampling } from '../training/notes.ts';
 import type { Training } from '../training/setups.ts';
 import type { Objective } from './objective.ts';
 import { setUpFrames } from './setup.ts';
@@ -153,7 +153,7 @@ function objectiveOf(
                 : undefined,
           },
         },
-        intervalMethod: `${describeInterval(undefined, 'recordings')}.`,
+        ...resampling(undefined, 'recordings'),
         predictions: [],
         details: {
           kind: 'diarization',

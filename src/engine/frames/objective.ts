@@ -10,7 +10,15 @@ import type { Measure } from '../result.ts';
 
 export type Conclusion = Pick<
   Scores,
-  'metrics' | 'intervalMethod' | 'chance' | 'predictions' | 'tallies' | 'details' | 'breakdowns' | 'notes'
+  | 'metrics'
+  | 'intervalMethod'
+  | 'bySpeaker'
+  | 'chance'
+  | 'predictions'
+  | 'tallies'
+  | 'details'
+  | 'breakdowns'
+  | 'notes'
 > & {
   /** Test outputs that a submission needs, and that are too large for a result. */
   outputs?: Tensors;

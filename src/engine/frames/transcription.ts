@@ -26,7 +26,7 @@ import type { Method, RunRequest } from '../method.ts';
 import type { Recipe } from '../recipe.ts';
 import type { Details } from '../result.ts';
 import { ensureNoneEmptied, lengthFault, screen } from '../screen.ts';
-import { describeInterval, resamplesSpeakers, speakerNotes } from '../training/notes.ts';
+import { resamplesSpeakers, resampling, speakerNotes } from '../training/notes.ts';
 import type { Training } from '../training/setups.ts';
 import type { Objective } from './objective.ts';
 import { setUpFrames } from './setup.ts';
@@ -112,7 +112,7 @@ function objectiveOf(
       return {
         // There is no slot-value error where no scored clip has a slot.
         metrics: Object.fromEntries(metrics.filter(([, { value }]) => Number.isFinite(value))),
-        intervalMethod: `${describeInterval(speakers)}.`,
+        ...resampling(speakers),
         predictions: test.map((excerpt, index) => ({
           id: excerpt.id,
           expected: hiddenTest ? [] : [targetOf(excerpt).text],

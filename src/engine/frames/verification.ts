@@ -17,7 +17,7 @@ import type { Excerpt, SamplesOf } from '../features/excerpt.ts';
 import { ROUNDED } from '../features/rounded.ts';
 import type { Method, RunRequest } from '../method.ts';
 import { withoutLeaks } from '../screen.ts';
-import { describeInterval, speakerNotes } from '../training/notes.ts';
+import { resampling, speakerNotes } from '../training/notes.ts';
 import type { Training } from '../training/setups.ts';
 import type { Objective } from './objective.ts';
 import { setUpFrames } from './setup.ts';
@@ -91,7 +91,7 @@ function objectiveOf(
             interval: eerInterval(scored, new Random('bootstrap', recipe.seed)),
           },
         },
-        intervalMethod: `${describeInterval(tested, 'trials')}, and never narrower than Wilson’s interval.`,
+        ...resampling(tested, 'trials', ', and never narrower than Wilson’s interval'),
         chance: 50,
         predictions: [],
         details: {

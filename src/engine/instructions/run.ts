@@ -150,6 +150,7 @@ async function runTask(
     hashes: { system: respondent.hash, testSet },
     signature,
     ...scores,
+    bySpeaker: false,
     intervalMethod:
       type === 'classification'
         ? 'The interval is Wilson’s, over rows. The random baseline is the expected score of guessing by the labels’ shares.'

@@ -10,7 +10,7 @@ import { newSpeakers } from '../design.ts';
 import type { Excerpt } from '../features/excerpt.ts';
 import type { Conclusion, Objective } from '../frames/objective.ts';
 import type { Recipe } from '../recipe.ts';
-import { describeInterval, resamplesSpeakers, speakerNotes } from '../training/notes.ts';
+import { resamplesSpeakers, resampling, speakerNotes } from '../training/notes.ts';
 import type { Training } from '../training/setups.ts';
 import { CHARACTERS, LANGUAGE, scoreLanguages, WORDS, type Heard } from './scores.ts';
 import { languageOf } from './selection.ts';
@@ -82,11 +82,11 @@ function conclude(
   const languages = [...new Set(scored.map(({ language }) => language))];
   const unheard = languages.filter((language) => !trained.has(language));
   const averaging =
-    scoring.byLanguage && languages.length > 1 ? ' Each language is scored alone, and counts the same.' : '';
+    scoring.byLanguage && languages.length > 1 ? '. Each language is scored alone, and counts the same' : '';
   return {
     ...scores,
     tallies: hiddenTest ? undefined : tallies,
-    intervalMethod: `${describeInterval(speakers)}.${averaging}`,
+    ...resampling(speakers, 'clips', averaging),
     chance: rule ? undefined : chanceOf(training.train, scored),
     predictions: training.test.map(({ id, clip }, index) => {
       const { reference, hypothesis, language, named = NO_LANGUAGE } = tested[index];

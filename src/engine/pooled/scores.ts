@@ -2,7 +2,7 @@
 import { defined, groupBy, mean } from '../../base/collections.ts';
 import { clipCounts, clipsOf, excerptsIn, mainParts, newSpeakers } from '../design.ts';
 import type { Scores } from '../method.ts';
-import { describeInterval, edgeNotes, resamplesSpeakers, speakerNotes } from '../training/notes.ts';
+import { edgeNotes, resamplesSpeakers, resampling, speakerNotes } from '../training/notes.ts';
 import type { PooledRun, ScoredPart } from './train.ts';
 
 const meanOfEach = (rows: number[][]) => rows[0].map((_, column) => mean(rows.map((row) => row[column])));
@@ -43,7 +43,7 @@ export function scoresOf(
 
   const scores: Scores = {
     metrics: byShare[byShare.length - 1].metrics,
-    intervalMethod: `${describeInterval(speakers)}${question.intervalNote}.`,
+    ...resampling(speakers, 'clips', question.intervalNote),
     chance: mean(main.map(chanceOf)),
     layerWeights: meanOfEach(main.map((part) => part.layerWeights)),
     layerScores: meanOfEach(main.map((part) => part.layerScores)),

@@ -8,7 +8,7 @@ import { tallyInterval, type Tallies } from '../../metrics/tally.ts';
 import { clipCounts } from '../design.ts';
 import type { Scores } from '../method.ts';
 import type { Breakdown, Metric } from '../result.ts';
-import { describeInterval, edgeNotes } from '../training/notes.ts';
+import { edgeNotes, resampling } from '../training/notes.ts';
 import type { Choice, RetrievalPart } from './choose.ts';
 import { sentenceOf, type Item, type Keys, type Pool } from './questions.ts';
 import { meanCredit, reciprocal } from './trial.ts';
@@ -108,7 +108,7 @@ export function scoresOf(parts: { part: RetrievalPart; choice: Choice }[], keys:
   );
   return {
     metrics: byShare[byShare.length - 1].metrics,
-    intervalMethod: `${describeInterval(undefined, plural(sentences.size, 'sentence'))}. Each language counts the same.`,
+    ...resampling(undefined, plural(sentences.size, 'sentence'), '. Each language counts the same'),
     chance: mean(pools.map(chanceOf)),
     layerWeights: [],
     layerScores: layers.map(({ test }) => meanCredit(test, isFirst)),

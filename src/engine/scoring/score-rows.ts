@@ -138,6 +138,7 @@ export async function scoreRows<Value>(request: RowsRequest<Value>, job: Job = {
     intervalMethod: interval
       ? `The interval is a bootstrap of ${formatCount(RESAMPLES)} resamples of the ${bySpeaker ? 'speaker' : noun}s.`
       : `One ${noun} gives no interval.`,
+    bySpeaker,
     chance: scored.chance,
     predictions: ids.map((own, row) => ({
       id: own,

@@ -21,7 +21,7 @@ import type { Excerpt } from '../features/excerpt.ts';
 import { ROUNDED } from '../features/rounded.ts';
 import type { Context, Method, Outcome, RunRequest } from '../method.ts';
 import { lengthFault, screen } from '../screen.ts';
-import { describeInterval } from '../training/notes.ts';
+import { resampling } from '../training/notes.ts';
 import { once } from '../training/resume.ts';
 import { QUERY_BYTES, Scan } from './scan.ts';
 import { degenerateFault, withoutCopiesOfQueries } from './screen.ts';
@@ -150,7 +150,7 @@ async function execute(
           interval: meanAveragePrecisionInterval(scored, new Random('bootstrap', seed)),
         },
       },
-      intervalMethod: `${describeInterval(undefined, plural(queries.length, 'query', 'queries'))}.`,
+      ...resampling(undefined, plural(queries.length, 'query', 'queries')),
       chance: 0,
       layerWeights: [],
       layerScores,

@@ -7,7 +7,7 @@ import { tallyInterval, tallyScore, type Tallies } from '../../metrics/tally.ts'
 import type { Excerpt } from '../features/excerpt.ts';
 import type { Conclusion } from '../frames/objective.ts';
 import type { Measure, Metric } from '../result.ts';
-import { describeInterval, resamplesSpeakers, speakerNotes } from '../training/notes.ts';
+import { resamplesSpeakers, resampling, speakerNotes } from '../training/notes.ts';
 
 const MOST_NAME_LETTERS = 100;
 
@@ -92,7 +92,7 @@ export function concludeSounds(
     metrics: Object.fromEntries(
       ids.map((id) => [id, meanMetric(measures[id], scores[id], seed, groups, strata)]),
     ),
-    intervalMethod: `${describeInterval(speakers)}.`,
+    ...resampling(speakers),
     chance: unprocessed[ids[0]],
     predictions: test.map(({ id, clip }, at) => ({
       id,

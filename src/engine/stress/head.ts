@@ -20,7 +20,7 @@ import type { Platform } from '../platform.ts';
 import type { Recipe } from '../recipe.ts';
 import type { Result } from '../result.ts';
 import { openScoredAudio } from '../scored-audio.ts';
-import { describeInterval, isBySpeaker } from '../training/notes.ts';
+import { resampling } from '../training/notes.ts';
 import { conditionsOf, type StressSettings } from './conditions.ts';
 import { rescoringOf, type Rescoring } from './rescore.ts';
 import type { Round, Subject } from './subject.ts';
@@ -123,7 +123,7 @@ export function headSubject(
   const clipCount = sounds.length * conditionsOf(settings).length;
   const predictor = new Predictor(platform, head, upstream, { runtime, clipCount });
   const [[metricId, own]] = Object.entries(result.metrics);
-  const bySpeaker = isBySpeaker(result);
+  const { bySpeaker } = result;
   const groups = new Map(sounds.map(({ id, speaker }) => [id, bySpeaker ? speaker : undefined]));
   const speakers = new Set(places.flatMap((place) => groups.get(rescoring.cases[place].clips[0]) ?? []));
   const isWhole = test.count === test.total;
@@ -149,7 +149,7 @@ export function headSubject(
       return {
         metric: { ...own, value, interval },
         signature: `metric:${metricId}`,
-        intervalMethod: isWhole ? result.intervalMethod : `${describeInterval(speakers, `${noun}s`)}.`,
+        intervalMethod: (isWhole ? result : resampling(speakers, `${noun}s`)).intervalMethod,
         notes: agrees
           ? []
           : [`The result’s own score, on ${isWhole ? 'the same' : 'all'} ${noun}s, is ${stated}.`],

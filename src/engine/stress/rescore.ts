@@ -1,4 +1,4 @@
-/** Scores a head's new answers as its result was scored. A kind of task joins the stress tests by one entry here. */
+/** Scores a head's new answers as its result was scored. */
 import { defined, groupBy } from '../../base/collections.ts';
 import { InputError } from '../../base/errors.ts';
 import { Random } from '../../base/random.ts';
@@ -15,6 +15,7 @@ import type { Details, Metric, Prediction, Result } from '../result.ts';
 import { meanEerScore, trialsOf } from '../spoof/sets.ts';
 import { hasTestScores } from '../summary.ts';
 import { talliesOf } from '../translation/scores.ts';
+import type { STRESSED_KINDS } from './kinds.ts';
 
 /** One of the things that the result counted. */
 interface Case {
@@ -51,7 +52,7 @@ const clipsOf = (predictions: Prediction[]) => ({
   cases: predictions.map(({ id, fold }) => ({ clips: [id], fold, stratum: fold })),
 });
 
-const RESCORINGS: { [Kind in Details['kind']]?: Entry<Kind> } = {
+const RESCORINGS: { [Kind in (typeof STRESSED_KINDS)[number]]: Entry<Kind> } = {
   classes: ({ predictions }): Rescoring<string[]> => ({
     ...clipsOf(predictions),
     answerOf: ({ slots }: Of<Reading, 'classes'>) => slots.map(({ classes }) => classes[0].name),
@@ -165,11 +166,11 @@ const RESCORINGS: { [Kind in Details['kind']]?: Entry<Kind> } = {
 };
 
 export function rescoringOf(result: Result): Rescoring {
-  const entry = RESCORINGS[result.details.kind] as ((result: Result) => Rescoring) | undefined;
+  const entry = (RESCORINGS as Partial<Record<string, (result: never) => Rescoring>>)[result.details.kind];
   if (!entry) throw new InputError(`${result.task.name} has no stress test.`);
   if (!hasTestScores(result))
     throw new InputError(
       `The test clips of ${result.data.name} have no labels, so there is no score to follow.`,
     );
-  return entry(result);
+  return entry(result as never);
 }

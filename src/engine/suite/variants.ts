@@ -2,7 +2,7 @@
 import { groupBy } from '../../base/collections.ts';
 import { baseName } from '../../base/files.ts';
 import { knownTask } from '../../tasks/registry.ts';
-import { corpusOf, protocolOf } from '../compare/conditions.ts';
+import { corpusAmong, protocolOf } from '../compare/conditions.ts';
 import type { Recipe } from '../recipe.ts';
 import type { ProbeSummary } from '../summary.ts';
 
@@ -29,6 +29,7 @@ export function tuningOf({ tuning }: Recipe): string | undefined {
 
 /** One run for each seed, of those that differ from `result` in nothing else. `all` is in order of preference. */
 export function seedsOf<Result extends ProbeSummary>(result: Result, all: readonly Result[]): Result[] {
+  const corpusOf = corpusAmong(all);
   const runOf = (one: Result) => JSON.stringify([[...protocolOf(one)], one.recipe.width, corpusOf(one)]);
   const run = runOf(result);
   const same = all.filter((one) => one.task.id === result.task.id && runOf(one) === run);

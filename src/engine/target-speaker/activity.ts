@@ -20,7 +20,7 @@ import { ROUNDED } from '../features/rounded.ts';
 import type { Conclusion, Objective } from '../frames/objective.ts';
 import { setUpFrames } from '../frames/setup.ts';
 import type { RunRequest } from '../method.ts';
-import { describeInterval, resamplesSpeakers, speakerNotes } from '../training/notes.ts';
+import { resamplesSpeakers, resampling, speakerNotes } from '../training/notes.ts';
 import type { Training } from '../training/setups.ts';
 import { onTrials } from './enrolled.ts';
 import { CLASSES, classesOf, likeliestClasses, turnsOfClasses } from './frame-classes.ts';
@@ -84,7 +84,7 @@ function conclude(training: Training, readings: Reading[], frameSeconds: number,
         ),
       },
     },
-    intervalMethod: `${describeInterval(speakers, 'mixtures')}.`,
+    ...resampling(speakers, 'mixtures'),
     chance: sum(sets.map((places) => chanceOf(pick(readings, places)))) / sets.length,
     predictions: test.map(({ id, clip }) => ({ id, speaker: clip.speaker, expected: [], predicted: [] })),
     details: {

@@ -30,14 +30,18 @@ export function resamplesSpeakers(speakers: Set<string> | undefined): speakers i
   return speakers !== undefined && speakers.size > 1;
 }
 
-export function describeInterval(speakers: Set<string> | undefined, otherwise = 'clips'): string {
-  const units = resamplesSpeakers(speakers) ? plural(speakers.size, 'speaker') : otherwise;
-  return `95% bootstrap interval from ${formatCount(RESAMPLES)} resamples of the ${units} that were scored`;
-}
-
-/** Whether a result's interval is of speakers. Only the sentence from {@link describeInterval} says so. */
-export function isBySpeaker({ intervalMethod }: Pick<Result, 'intervalMethod'>): boolean {
-  return /\d speakers/.test(intervalMethod);
+/** How a result's interval was made. `more` ends the sentence, before its full stop. */
+export function resampling(
+  speakers: Set<string> | undefined,
+  otherwise = 'clips',
+  more = '',
+): Pick<Result, 'intervalMethod' | 'bySpeaker'> {
+  const bySpeaker = resamplesSpeakers(speakers);
+  const units = bySpeaker ? plural(speakers.size, 'speaker') : otherwise;
+  return {
+    intervalMethod: `95% bootstrap interval from ${formatCount(RESAMPLES)} resamples of the ${units} that were scored${more}.`,
+    bySpeaker,
+  };
 }
 
 export function speakerNotes(speakers: Set<string> | undefined): string[] {

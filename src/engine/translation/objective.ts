@@ -14,7 +14,7 @@ import { newSpeakers } from '../design.ts';
 import type { Excerpt } from '../features/excerpt.ts';
 import type { Objective } from '../frames/objective.ts';
 import type { Recipe } from '../recipe.ts';
-import { describeInterval, resamplesSpeakers, speakerNotes } from '../training/notes.ts';
+import { resamplesSpeakers, resampling, speakerNotes } from '../training/notes.ts';
 import type { Training } from '../training/setups.ts';
 import { languageOf } from './references.ts';
 import {
@@ -98,10 +98,10 @@ export function objectiveOf(
         value: tallyScore(tallies[id]),
         interval: tallyInterval(tallies[id], new Random('bootstrap', seed), groups),
       });
-      const averaged = tallies.bleu.strata ? 'Each score is the mean over the source languages. ' : '';
+      const averaged = tallies.bleu.strata ? '. Each score is the mean over the source languages' : '';
       return {
         metrics: { bleu: metricOf('bleu'), chrf: metricOf('chrf') },
-        intervalMethod: `${averaged}${describeInterval(speakers)}.`,
+        ...resampling(speakers, 'clips', averaged),
         predictions: test.map((excerpt, at) => ({
           id: excerpt.id,
           expected: hiddenTest ? [] : [referenceOf(excerpt)],

@@ -57,6 +57,7 @@ function objectiveOf(
       return {
         metrics: { score: { ...measure, value } },
         intervalMethod: '',
+        bySpeaker: false,
         predictions: [],
         details: question.details,
         notes: [],

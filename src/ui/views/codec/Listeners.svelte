@@ -1,5 +1,6 @@
 <!-- The recogniser and the stored heads that are scored before and after each codec. -->
 <script lang="ts">
+  import { hasStressTest } from '../../../engine/stress/kinds.ts';
   import { isProbe, titleOf } from '../../../engine/summary.ts';
   import type { Item } from '../../files/items.ts';
   import { href } from '../../state/route.ts';
@@ -11,7 +12,9 @@
 
   const { task: listing } = watchSummaries();
   const results = $derived(
-    listing.value?.summaries.filter(isProbe).filter(({ task }) => !['qbe', 'sd'].includes(task.id)),
+    listing.value?.summaries
+      .filter(isProbe)
+      .filter((result) => hasStressTest(result) && result.details.kind !== 'diarization'),
   );
   const inputs: Record<string, HeadInputs | undefined> = $state({});
 

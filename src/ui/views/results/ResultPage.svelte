@@ -4,6 +4,7 @@
   import { recipeOfResult } from '../../../engine/recipes/of-result.ts';
   import { asExported, type StoredResult } from '../../../engine/results.ts';
   import { scoreFiles } from '../../../engine/spoof/score-files.ts';
+  import { hasStressTest } from '../../../engine/stress/kinds.ts';
   import { predictionsFile } from '../../../engine/suite/predictions-file.ts';
   import { hasTestScores, titleOf } from '../../../engine/summary.ts';
   import { isSystemResult } from '../../../engine/system-result.ts';
@@ -46,9 +47,11 @@
     if (layers > 1 && !shown.tuning && (hasLayerLab || !isExample))
       links.push(['Explore its layers', href('layers', undefined, { result: id })]);
     // These need the trained head, which stays where the result was measured.
-    if (shown.sweep.length > 0 && shown.details.kind !== 'retrieval' && !importedFrom && !isExample)
-      links.push(['Try its head', href('try', id)], ['Stress it', href('stress', id)]);
-    return shown.details.kind === 'sounds' ? links.filter(([name]) => name !== 'Stress it') : links;
+    if (importedFrom || isExample) return links;
+    if (shown.sweep.length > 0 && shown.details.kind !== 'retrieval')
+      links.push(['Try its head', href('try', id)]);
+    if (hasStressTest(shown)) links.push(['Stress it', href('stress', id)]);
+    return links;
   }
 
   const saveJson = (name: string, value: unknown) =>

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { hasStressTest } from '../../../engine/stress/kinds.ts';
   import { headline, isProbe, titleOf } from '../../../engine/summary.ts';
   import { formatScore } from '../../../report/format.ts';
   import type { Item } from '../../files/items.ts';
@@ -11,7 +12,7 @@
   let { id, ontarget }: { id?: string; ontarget: (target: StressTarget | undefined) => void } = $props();
 
   const { task: listing } = watchSummaries();
-  const results = $derived(listing.value?.summaries.filter(isProbe).filter(({ task }) => task.id !== 'qbe'));
+  const results = $derived(listing.value?.summaries.filter(isProbe).filter(hasStressTest));
   let inputs: HeadInputs | undefined = $state();
 
   export const receive = (items: Item[], place?: string) => inputs?.receive(items, place);
@@ -19,7 +20,8 @@
 
 {#if results?.length === 0}
   <p>
-    No result in this browser has a head yet. <a href={href('benchmark')}>Run a benchmark</a> to train one.
+    No result in this browser has a head that can be stressed. <a href={href('benchmark')}>Run a benchmark</a> to
+    train one.
   </p>
 {:else if results}
   <label class="field">
