@@ -1,6 +1,6 @@
 import { groupBy, sum } from '../base/collections.ts';
 import type { Random } from '../base/random.ts';
-import { type Interval, ratioInterval } from './interval.ts';
+import { ratioInterval, Z_95, type Interval } from './interval.ts';
 
 export interface Outcome {
   right: boolean;
@@ -8,8 +8,6 @@ export interface Outcome {
   weight: number;
   speaker?: string;
 }
-
-const Z_95 = 1.959964;
 
 /** In percent. */
 export function accuracy(outcomes: readonly Outcome[]): number {

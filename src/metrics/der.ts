@@ -105,14 +105,15 @@ export function diarizationErrors(
 /** `mean` is SURE's: every recording with speech counts the same, at the two decimals that md-eval prints. */
 export type DerAverage = 'pooled' | 'mean';
 
+/** In seconds. */
+export const wrongTime = ({ missed, falseAlarm, confusion }: DiarizationErrors) =>
+  missed + falseAlarm + confusion;
+
 export function derTallies(
   recordings: readonly DiarizationErrors[],
   average: DerAverage = 'pooled',
 ): Tallies {
-  const rows = recordings.map(({ missed, falseAlarm, confusion, speech }) => [
-    missed + falseAlarm + confusion,
-    speech,
-  ]);
+  const rows = recordings.map((errors) => [wrongTime(errors), errors.speech]);
   if (average === 'pooled') return { formula: 'ratio', rows };
   return {
     formula: 'mean',

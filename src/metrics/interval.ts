@@ -1,6 +1,8 @@
 import type { Random } from '../base/random.ts';
 
 export const RESAMPLES = 2000;
+/** The normal deviate that leaves 2.5% above it. */
+export const Z_95 = 1.959964;
 
 export type Interval = [low: number, high: number];
 
@@ -44,6 +46,37 @@ export function bootstrap<Unit extends object>(
   return [values[Math.floor(0.025 * values.length)], values[Math.ceil(0.975 * values.length) - 1]];
 }
 
+/** Each row's lot: its group or, past `most` groups, one that the group is dealt to at random. */
+export function dealLots(
+  rows: number,
+  groups: readonly (string | undefined)[] | undefined,
+  most: number,
+  random: Random,
+): { lotOf: Int32Array; lots: number; groups: number } {
+  const [groupOf, count] = groups
+    ? numberGroups(groups.map((group) => ({ group })))
+    : [new Int32Array(rows).map((_, row) => row), rows];
+  const lots = Math.min(count, most);
+  const dealt = new Int32Array(count).map((_, group) => (count > lots ? random.below(lots) : group));
+  return { lotOf: groupOf.map((group) => dealt[group]), lots, groups: count };
+}
+
+/** For each of `width` columns, its sum in each lot. A row's counts go to the columns from `firstOf` it. */
+export function columnsByLot(
+  rows: readonly (readonly number[])[],
+  lotOf: Int32Array,
+  lots: number,
+  width = rows[0].length,
+  firstOf: (row: number) => number = () => 0,
+): Float64Array[] {
+  const columns = Array.from({ length: width }, () => new Float64Array(lots));
+  rows.forEach((row, at) => {
+    for (let column = 0, first = firstOf(at); column < row.length; column++)
+      columns[first + column][lotOf[at]] += row[column];
+  });
+  return columns;
+}
+
 const MOST_LOTS = 1024;
 
 /**
@@ -57,12 +90,7 @@ export function largeBootstrap(
   groups: readonly (string | undefined)[] | undefined,
   statisticOf: (lotOf: Int32Array, lots: number) => Statistic,
 ): Interval {
-  const [groupOf, count] = groups
-    ? numberGroups(groups.map((group) => ({ group })))
-    : [new Int32Array(rows).map((_, row) => row), rows];
-  const lots = Math.min(count, MOST_LOTS);
-  const dealt = new Int32Array(count).map((_, group) => (count > lots ? random.below(lots) : group));
-  const lotOf = groupOf.map((group) => dealt[group]);
+  const { lotOf, lots } = dealLots(rows, groups, MOST_LOTS, random);
   return bootstrap(new Array<object>(lots).fill({}), statisticOf(lotOf, lots), random);
 }
 

@@ -1,11 +1,9 @@
 /** Whether two systems that were scored on the same units differ by more than the choice of units explains. */
-import { groupBy, range } from '../base/collections.ts';
+import { range } from '../base/collections.ts';
 import { Stage, type Job } from '../base/job.ts';
 import type { Random } from '../base/random.ts';
-import { bootstrap, eachOnce, weightedSum, type Interval } from './interval.ts';
-
-/** A score, from the sums of the units' tallies. */
-export type Formula = (sums: readonly number[]) => number;
+import { bootstrap, columnsByLot, dealLots, eachOnce, weightedSum, Z_95, type Interval } from './interval.ts';
+import type { Formula } from './tally.ts';
 
 export interface PairedUnit {
   a: readonly number[];
@@ -28,21 +26,21 @@ export const PERMUTATIONS = 9999;
 const MOST_ENUMERATED = 16;
 /** Past this many groups, they are dealt into lots. The test keeps its level, and the interval's width moves by 1%. */
 const MOST_LOTS = 4096;
-const Z_95 = 1.959964;
 
-/** As in `bootstrap`, a unit without a group is its own, and so is each unit of an only group. */
 export function pairedSample(units: readonly PairedUnit[], formula: Formula, random: Random): PairedSample {
-  const grouped = [...groupBy(units, (unit) => unit.group ?? unit).values()];
-  const groups = grouped.length > 1 ? grouped : units.map((unit) => [unit]);
-  const lots = Math.min(groups.length, MOST_LOTS);
-  const dealt = groups.length > lots ? random.shuffled(groups) : groups;
+  const { lotOf, lots, groups } = dealLots(
+    units.length,
+    units.map(({ group }) => group),
+    MOST_LOTS,
+    random,
+  );
   const columnsOf = (side: 'a' | 'b') =>
-    range(units[0][side].length).map((column) => {
-      const sums = new Float64Array(lots);
-      dealt.forEach((group, at) => group.forEach((unit) => (sums[at % lots] += unit[side][column])));
-      return sums;
-    });
-  return { a: columnsOf('a'), b: columnsOf('b'), lots, groups: groups.length, formula };
+    columnsByLot(
+      units.map((unit) => unit[side]),
+      lotOf,
+      lots,
+    );
+  return { a: columnsOf('a'), b: columnsOf('b'), lots, groups, formula };
 }
 
 const sumsOf = (columns: Float64Array[], counts: Int32Array) =>

@@ -1,11 +1,12 @@
-import { chunks, mean, range } from '../base/collections.ts';
+import { chunks, mean } from '../base/collections.ts';
 import type { Random } from '../base/random.ts';
 import { bleuScore } from './bleu.ts';
 import { chrfScore } from './chrf.ts';
 import { macroF1Score } from './f1.ts';
-import { type Interval, largeBootstrap, weightedSum } from './interval.ts';
+import { columnsByLot, largeBootstrap, weightedSum, type Interval } from './interval.ts';
 
-type Formula = (sums: readonly number[]) => number;
+/** A score, from the sums of some rows' counts. */
+export type Formula = (sums: readonly number[]) => number;
 
 /** A score as a function of counts that add up over rows. That is all that resampling and paired tests need. */
 const formulas = {
@@ -85,11 +86,7 @@ export function tallyInterval(
   if (rows.length === 0) return [NaN, NaN];
   const { width, firstOf, scoreOf } = layoutOf(tallies);
   return largeBootstrap(rows.length, random, groups, (lotOf, lots) => {
-    const columns = range(width).map(() => new Float64Array(lots));
-    rows.forEach((row, at) => {
-      for (let column = 0, first = firstOf(at); column < row.length; column++)
-        columns[first + column][lotOf[at]] += row[column];
-    });
+    const columns = columnsByLot(rows, lotOf, lots, width, firstOf);
     return (counts) => scoreOf(columns.map((column) => weightedSum(column, counts)));
   });
 }

@@ -1,9 +1,8 @@
 /** Any result as a list of what was scored: clips, trials, recordings or queries. Errors and paired tests read this. */
 import { defined, groupBy } from '../../base/collections.ts';
 import type { Turn } from '../../datasets/manifest.ts';
-import { diarizationErrors } from '../../metrics/der.ts';
-import type { Formula } from '../../metrics/paired.ts';
-import { FORMULAS, plainTallies } from '../../metrics/tally.ts';
+import { derTallies, diarizationErrors } from '../../metrics/der.ts';
+import { FORMULAS, plainTallies, type Formula } from '../../metrics/tally.ts';
 import { CER, PER, SLOT_F1, WER } from '../frames/text-scores.ts';
 import type { Details, Measure, Prediction } from '../result.ts';
 import { hasTestScores, headline } from '../summary.ts';
@@ -74,11 +73,11 @@ function countsOf(result: AnyResult): Counts | undefined {
   if (tallies) return plainTallies(tallies);
   const [metric] = Object.keys(metrics);
   if (details.kind === 'diarization') {
-    const rows = details.recordings.map(({ reference, hypothesis }) => {
-      const { missed, falseAlarm, confusion, speech } = diarizationErrors(reference, hypothesis);
-      return [missed + falseAlarm + confusion, speech];
-    });
-    return { formula: FORMULAS.ratio, rows };
+    return plainTallies(
+      derTallies(
+        details.recordings.map(({ reference, hypothesis }) => diarizationErrors(reference, hypothesis)),
+      ),
+    );
   }
   if (details.kind === 'classes' && metric === 'accuracy') return accuracyCounts(predictions);
   if (details.kind === 'numbers' && metric === 'rmse') {

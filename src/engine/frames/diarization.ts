@@ -10,7 +10,14 @@ import { mixSpeakers, type Mixtures } from '../../datasets/mixtures.ts';
 import { splitClips } from '../../datasets/split.ts';
 import { diarizationCost, diarizationHead } from '../../heads/diarization.ts';
 import type { RoundedStates } from '../../heads/frame-head.ts';
-import { activityOf, diarizationErrors, frameAccuracy, turnsFrom, type TurnRule } from '../../metrics/der.ts';
+import {
+  activityOf,
+  diarizationErrors,
+  frameAccuracy,
+  turnsFrom,
+  wrongTime,
+  type TurnRule,
+} from '../../metrics/der.ts';
 import { ratioInterval } from '../../metrics/interval.ts';
 import { labelColumnsFor } from '../../tasks/labels.ts';
 import type { Task } from '../../tasks/task.ts';
@@ -70,11 +77,8 @@ interface Recording {
 function errorsOf(recordings: Recording[], rule: TurnRule) {
   const each = recordings.map(({ clip, probabilities }) => {
     const hypothesis = turnsFrom(probabilities, rule);
-    const { missed, falseAlarm, confusion, speech, mapping } = diarizationErrors(
-      clip.turns ?? [],
-      hypothesis,
-    );
-    return { part: missed + falseAlarm + confusion, whole: speech, hypothesis, mapping };
+    const errors = diarizationErrors(clip.turns ?? [], hypothesis);
+    return { part: wrongTime(errors), whole: errors.speech, hypothesis, mapping: errors.mapping };
   });
   return { rule, each, der: (100 * sum(each.map(({ part }) => part))) / sum(each.map(({ whole }) => whole)) };
 }

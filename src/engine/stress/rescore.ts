@@ -4,7 +4,7 @@ import { InputError } from '../../base/errors.ts';
 import { Random } from '../../base/random.ts';
 import type { Turn } from '../../datasets/manifest.ts';
 import { accuracy, accuracyInterval } from '../../metrics/accuracy.ts';
-import { diarizationErrors } from '../../metrics/der.ts';
+import { diarizationErrors, wrongTime } from '../../metrics/der.ts';
 import { eer, eerInterval } from '../../metrics/eer.ts';
 import { ratioInterval } from '../../metrics/interval.ts';
 import { regressionInterval, regressionScore } from '../../metrics/regression.ts';
@@ -154,8 +154,8 @@ const RESCORINGS: { [Kind in (typeof STRESSED_KINDS)[number]]: Entry<Kind> } = {
     answerOf: ({ turns }: Of<Reading, 'turns'>) => turns,
     score({ pick, answerFor, random }) {
       const each = pick(recordings).map(({ id, reference }) => {
-        const { missed, falseAlarm, confusion, speech } = diarizationErrors(reference, answerFor(id));
-        return { part: missed + falseAlarm + confusion, whole: speech };
+        const errors = diarizationErrors(reference, answerFor(id));
+        return { part: wrongTime(errors), whole: errors.speech };
       });
       return {
         value: tallyScore({ formula: 'ratio', rows: each.map(({ part, whole }) => [part, whole]) }),
