@@ -7,6 +7,7 @@ import type { Job } from '../base/job.ts';
 import { SPLITS, type Clip, type Manifest } from './manifest.ts';
 import { describeKind } from './mixing/librimix.ts';
 import { addNoise } from './mixing/noisy.ts';
+import { rememberingLast } from './mixing/remember.ts';
 import { mixSpeakers } from './mixtures.ts';
 import { splitClips, type SplitResult } from './split.ts';
 
@@ -107,14 +108,4 @@ async function makeSet(given: Manifest, options: SetOptions, job: Job): Promise<
   };
 }
 
-/** Mixing may read every clip, so a plan and its run share it. */
-const made = new WeakMap<Manifest, { options: SetOptions; set: SourcedSet }>();
-
-export async function sourcedSet(manifest: Manifest, options: SetOptions, job: Job): Promise<SourcedSet> {
-  const known = made.get(manifest);
-  const keys = ['sources', 'seed', 'perClip', 'noise'] as const;
-  if (known && keys.every((key) => known.options[key] === options[key])) return known.set;
-  const set = await makeSet(manifest, options, job);
-  made.set(manifest, { options, set });
-  return set;
-}
+export const sourcedSet = rememberingLast(makeSet);

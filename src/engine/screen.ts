@@ -53,6 +53,17 @@ export function lengthFault(
   return `${id}: it lasts ${Math.ceil(seconds)} s, and ${task.id} takes up to ${maxSeconds} s. Cut it into utterances.`;
 }
 
+/** A method's `screen` for clips that last too long. */
+export function upToSeconds(task: Task, maxSeconds: number) {
+  return (parts: readonly Part[], surveyed?: (clip: Clip) => { samples: number }): Screened =>
+    screen(
+      parts,
+      () =>
+        ({ clip }) =>
+          surveyed && lengthFault(task, clip, surveyed(clip).samples, maxSeconds),
+    );
+}
+
 /** A head cannot give a class that it has never seen. */
 export function withoutUnseenClasses(parts: readonly Part[], columns: string[]): Screened {
   return screen(parts, ({ train, fold }) => {

@@ -7,6 +7,7 @@ import { preferring } from '../../base/collections.ts';
 import type { BadClip, Clip, Manifest } from '../manifest.ts';
 import { describeKind } from '../mixing/librimix.ts';
 import type { MixMode } from '../mixing/mix.ts';
+import { rememberingLast } from '../mixing/remember.ts';
 import { mixSpeakers } from '../mixtures.ts';
 import { withSpeakers } from '../sourced.ts';
 import { readTranscripts } from './lists.ts';
@@ -152,15 +153,5 @@ async function makeSet(given: Manifest, options: TrialOptions, job: Job): Promis
   };
 }
 
-/** Mixing may read every clip, so a plan and its run share it. */
-const made = new WeakMap<Manifest, { key: string; noise?: FileSet; set: TrialSet }>();
-
-export async function trialSet(manifest: Manifest, options: TrialOptions, job: Job): Promise<TrialSet> {
-  const { noise, ...plain } = options;
-  const [key, known] = [JSON.stringify(plain), made.get(manifest)];
-  if (known?.key === key && known.noise === noise) return known.set;
-  const set = await makeSet(manifest, options, job);
-  // The trials of the trials are themselves.
-  for (const one of [manifest, set.manifest]) made.set(one, { key, noise, set });
-  return set;
-}
+/** The trials of the trials are themselves. */
+export const trialSet = rememberingLast(makeSet, ({ manifest }) => manifest);

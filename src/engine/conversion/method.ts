@@ -16,7 +16,7 @@ import { ROUNDED } from '../features/rounded.ts';
 import type { Objective } from '../frames/objective.ts';
 import { setUpFrames } from '../frames/setup.ts';
 import type { Method, RunRequest } from '../method.ts';
-import { lengthFault, screen } from '../screen.ts';
+import { screen, upToSeconds } from '../screen.ts';
 import type { SoundScores } from '../sounds/conclude.ts';
 import { deliverSounds } from '../sounds/outputs.ts';
 import { devSample } from '../sounds/scorer.ts';
@@ -119,13 +119,7 @@ export function conversion(task: Task, request: RunRequest): Promise<Method<Roun
     answerOf: voices.answerOf,
     examine: voices.examine,
     withoutLeaks: voices.withoutLeaks,
-    screen: (parts, surveyed) =>
-      screen(
-        parts,
-        () =>
-          ({ clip }) =>
-            surveyed && lengthFault(task, clip, surveyed(clip).samples, MOST_CONVERTED_SECONDS),
-      ),
+    screen: upToSeconds(task, MOST_CONVERTED_SECONDS),
     setUp(parts, samplesOf) {
       const setup = setUpFrames(task, request, parts, samplesOf, {
         objectiveFor: (training) => objectiveOf(training, voices, request),

@@ -5,8 +5,9 @@ import { InputError } from '../../base/errors.ts';
 import { plural } from '../../base/format.ts';
 import type { Job } from '../../base/job.ts';
 import { Random } from '../../base/random.ts';
-import { SPLITS, type Clip, type Manifest, type Turn } from '../../datasets/manifest.ts';
-import { mixSpeakers, type Mixtures } from '../../datasets/mixtures.ts';
+import { SPLITS, type Clip, type Turn } from '../../datasets/manifest.ts';
+import { rememberingLast } from '../../datasets/mixing/remember.ts';
+import { mixSpeakers } from '../../datasets/mixtures.ts';
 import { splitClips } from '../../datasets/split.ts';
 import { diarizationCost, diarizationHead } from '../../heads/diarization.ts';
 import type { RoundedStates } from '../../heads/frame-head.ts';
@@ -202,21 +203,12 @@ function objectiveOf(
   };
 }
 
-/** Mixing reads every clip, so a plan and its run share it. */
-const mixed = new WeakMap<Manifest, { seed: number; noise: RunRequest['noise']; mixtures: Mixtures }>();
-
-async function mixturesFor({ manifest, recipe: { seed }, noise }: RunRequest, job: Job): Promise<Mixtures> {
-  const known = mixed.get(manifest);
-  if (known?.seed === seed && known.noise === noise) return known.mixtures;
-  const mixtures = await mixSpeakers(manifest, { seed, noise }, job);
-  mixed.set(manifest, { seed, noise, mixtures });
-  return mixtures;
-}
+const mixturesOf = rememberingLast(mixSpeakers);
 
 export async function diarization(task: Task, request: RunRequest, job: Job): Promise<Method<RoundedStates>> {
   const { upstream, recipe } = request;
   const columns = labelColumnsFor(task, request.manifest, recipe.label);
-  const manifest = await mixturesFor(request, job);
+  const manifest = await mixturesOf(request.manifest, { seed: recipe.seed, noise: request.noise }, job);
   const faultOf = (clip: Clip) => {
     if (!clip.turns) return 'no RTTM line says who speaks in it.';
     return speakerCount(clip) > MAX_SPEAKERS

@@ -58,9 +58,9 @@ export interface Objective<Target, Reading> {
   spanFrames?: number;
   /** Whether the loss is a mean over frames, and not over clips. */
   meanOverFrames?: true;
-  /** Of the frames from `start`, which is 0 without `spanFrames`. */
   /** For a head that takes an excerpt's samples beside its frames. */
   waveOf?(excerpt: Excerpt): Promise<Float32Array<ArrayBuffer>>;
+  /** Of the frames from `start`, which is 0 without `spanFrames`. */
   target(excerpt: Excerpt, frames: number, start: number): Target | Promise<Target>;
   /** Set where training draws each class equally often. */
   classOf?(excerpt: Excerpt): string;

@@ -25,7 +25,7 @@ import { ROUNDED } from '../features/rounded.ts';
 import type { Method, RunRequest } from '../method.ts';
 import type { Recipe } from '../recipe.ts';
 import type { Details } from '../result.ts';
-import { ensureNoneEmptied, lengthFault, screen } from '../screen.ts';
+import { ensureNoneEmptied, screen, upToSeconds } from '../screen.ts';
 import { resamplesSpeakers, resampling, speakerNotes } from '../training/notes.ts';
 import type { Training } from '../training/setups.ts';
 import type { Objective } from './objective.ts';
@@ -195,13 +195,7 @@ export async function transcription(task: Task, request: RunRequest): Promise<Me
     reduction: ROUNDED,
     design: { ...whole, parts: spelt.parts, leftOut: spelt.removed },
     answerOf: (clip) => targets.get(clip)?.text,
-    screen: (parts, surveyed) =>
-      screen(
-        parts,
-        () =>
-          ({ clip }) =>
-            surveyed && lengthFault(task, clip, surveyed(clip).samples, MAX_SECONDS),
-      ),
+    screen: upToSeconds(task, MAX_SECONDS),
     setUp(parts, samplesOf) {
       const crowded = excerptsIn(parts, ['train']).filter(
         ({ clip }) => defined(targets.get(clip)).ids.length > samplesOf(clip) / upstream.card.stride,

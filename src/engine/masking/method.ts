@@ -20,7 +20,7 @@ import { setUpFrames } from '../frames/setup.ts';
 import type { Method, RunRequest } from '../method.ts';
 import type { Recipe } from '../recipe.ts';
 import type { Breakdown } from '../result.ts';
-import { lengthFault, screen } from '../screen.ts';
+import { screen, upToSeconds } from '../screen.ts';
 import { concludeSounds } from '../sounds/conclude.ts';
 import { deliverSounds } from '../sounds/outputs.ts';
 import { devSample, outputNotes, QUICK_DEV_CLIPS } from '../sounds/scorer.ts';
@@ -142,13 +142,7 @@ export async function masking(task: Task, request: RunRequest, job: Job): Promis
     design: designOf(task, oneSplit(set), [], recipe, { badClips: set.manifest.badClips }),
     answerOf,
     examine,
-    screen: (parts, surveyed) =>
-      screen(
-        parts,
-        () =>
-          ({ clip }) =>
-            surveyed && lengthFault(task, clip, surveyed(clip).samples, MOST_MASKED_SECONDS),
-      ),
+    screen: upToSeconds(task, MOST_MASKED_SECONDS),
     withoutLeaks,
     setUp(parts, samplesOf) {
       const setup = setUpFrames(task, request, parts, samplesOf, {

@@ -19,7 +19,7 @@ import { ROUNDED } from '../features/rounded.ts';
 import { setUpFrames } from '../frames/setup.ts';
 import type { Method, RunRequest } from '../method.ts';
 import type { Recipe } from '../recipe.ts';
-import { lengthFault, screen } from '../screen.ts';
+import { screen, upToSeconds } from '../screen.ts';
 import { objectiveOf, tokensFor, type Lesson } from './objective.ts';
 import { languageOf, referencesOf, tokeniserFor } from './references.ts';
 
@@ -111,13 +111,7 @@ export async function translation(task: Task, request: RunRequest): Promise<Meth
     // The tokeniser is part of it, so that results whose counts differ are never paired.
     answerOf: (clip) => [references.get(clip), languageOf(clip), tokeniser, byLanguage],
     // The protocol cuts CoVoST's few long clips. A user's would lose words unseen.
-    screen: (parts, surveyed) =>
-      screen(
-        parts,
-        () =>
-          ({ clip }) =>
-            surveyed && !isCovost ? lengthFault(task, clip, surveyed(clip).samples, MAX_SECONDS) : undefined,
-      ),
+    screen: isCovost ? undefined : upToSeconds(task, MAX_SECONDS),
     setUp(parts, samplesOf) {
       const cut = clipsOf(excerptsIn(parts)).filter((clip) => samplesOf(clip) > heardSamples).length;
       const setup = setUpFrames(task, request, parts, samplesOf, {
