@@ -123,6 +123,8 @@ export const spoof: MethodMaker = async (task, request) => {
       const own = deviationsOf(
         [
           ...(manifest.layout === task.corpus?.layout ? setDeviations(mainParts(usable)[0]) : []),
+          parts[0].test.length < design.parts[0].test.length &&
+            `A sample of ${formatCount(parts[0].test.length)} of the ${formatCount(design.parts[0].test.length)} test trials was scored.`,
           !boosts && 'Training clips were not augmented with RawBoost.',
           !setup.schedule?.averagesImprovements &&
             'The best step’s head was scored, not the mean of all that improved on dev.',
