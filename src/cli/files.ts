@@ -92,6 +92,8 @@ async function list(root: string, deep: boolean, job: Job): Promise<InputFile[]>
   return files.sort((a, b) => compareText(a.path, b.path));
 }
 
+export const isFolder = (path: string) => statsOf(path)?.isDirectory() ?? false;
+
 function statsOf(location: string): Stats | undefined {
   try {
     return statSync(location, { throwIfNoEntry: false });

@@ -12,9 +12,13 @@ interface ModelsFlags {
   json?: boolean;
 }
 
-export function openLibrary(cache: string): ModelLibrary {
+export function hubAccess() {
   const { HF_TOKEN, HF_ENDPOINT } = process.env;
-  return new ModelLibrary(new FolderStore(cache), { token: HF_TOKEN, endpoint: HF_ENDPOINT || undefined });
+  return { token: HF_TOKEN, endpoint: HF_ENDPOINT || undefined };
+}
+
+export function openLibrary(cache: string): ModelLibrary {
+  return new ModelLibrary(new FolderStore(cache), hubAccess());
 }
 
 /** The id of a well-known name, also as s3prl spells it (`hubert_base`). Other text is left as it is. */

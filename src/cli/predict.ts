@@ -1,4 +1,3 @@
-import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { loadAudio } from '../audio/decode.ts';
 import { isAudioPath } from '../audio/formats.ts';
@@ -16,7 +15,7 @@ import { formatScore } from '../report/format.ts';
 import { takesEnrolment } from '../tasks/mixing.ts';
 import { findTask } from '../tasks/registry.ts';
 import { loadLanguageModel } from '../text/arpa.ts';
-import { openFile, openPath } from './files.ts';
+import { isFolder, openFile, openPath } from './files.ts';
 import { nodePlatform } from './platform.ts';
 import { soundWriter } from './sounds.ts';
 import { print, printJson } from './terminal.ts';
@@ -38,7 +37,7 @@ interface PredictFlags {
 }
 
 async function audioAt(path: string, job: Job): Promise<InputFile[]> {
-  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [openFile(path)];
+  if (!isFolder(path)) return [openFile(path)];
   const files = (await openPath(path, job)).files.filter(
     (file) => isAudioPath(file.path) && !isHidden(file.path),
   );

@@ -1,4 +1,3 @@
-import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '../base/errors.ts';
 import type { FileSet } from '../base/files.ts';
@@ -27,7 +26,7 @@ import {
   twoDecimals,
 } from '../report/scoring/format.ts';
 import { findTrack, type Track } from '../tasks/sure/tracks.ts';
-import { openFile, openPath } from './files.ts';
+import { isFolder, openFile, openPath } from './files.ts';
 import { asJson, checkFolderWritable, writeOutput } from './output.ts';
 import { print, printFacts, printGrid, printJson, printTable, say } from './terminal.ts';
 
@@ -70,9 +69,7 @@ export async function score(flags: Flags, { signal, onProgress }: Job): Promise<
     throw new InputError(`"${trackName}" is not a track. Choose 1 or 2.`);
   if (out !== undefined) checkFolderWritable(out);
   const open = async (path: string): Promise<FileSet> =>
-    statSync(path, { throwIfNoEntry: false })?.isDirectory()
-      ? inFolder(await openPath(path, job))
-      : asSet(openFile(path));
+    isFolder(path) ? inFolder(await openPath(path, job)) : asSet(openFile(path));
   const request = {
     references: await Promise.all(ref.map(open)),
     predictions: await Promise.all(hyp.map(open)),

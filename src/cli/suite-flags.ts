@@ -1,5 +1,6 @@
 import { InputError } from '../base/errors.ts';
 import type { Recipe } from '../engine/recipe.ts';
+import { takesLabel } from '../tasks/labels.ts';
 import { findTask, TASKS } from '../tasks/registry.ts';
 import { flagOf, recipeFromFlags, type RecipeFlags } from './recipe-flags.ts';
 import { FURTHER_INPUTS } from '../tasks/task.ts';
@@ -12,7 +13,7 @@ export type SuiteRecipeFlags = Omit<RecipeFlags, 'upstream' | 'task' | 'data'> &
 
 /** The flags that go to some tasks only. */
 const MEANT_FOR = new Map([
-  ['label', ['classify', 'regress']],
+  ['label', TASKS.filter((task) => task.training && !task.labels && takesLabel(task)).map(({ id }) => id)],
   ...FURTHER_INPUTS.map((field): [string, string[]] => [
     field,
     TASKS.filter((task) => task.input === field).map(({ id }) => id),

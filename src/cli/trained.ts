@@ -1,5 +1,5 @@
 /** A result on disk, with its head and its upstream. */
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileError } from '../base/errors.ts';
 import type { Job } from '../base/job.ts';
@@ -22,7 +22,7 @@ import type { Store } from '../store/store.ts';
 import { BASELINES } from '../upstreams/open.ts';
 import type { Upstream } from '../upstreams/upstream.ts';
 import { RECIPE, RESULT } from './evaluate.ts';
-import { openFile } from './files.ts';
+import { isFolder, openFile } from './files.ts';
 import { openLibrary } from './models.ts';
 import { writeOutput } from './output.ts';
 import { readRecipe } from './recipe-file.ts';
@@ -36,7 +36,7 @@ export interface ResultFile {
 
 /** `given` is a `result.json` or its folder. */
 export async function openResult(given: string): Promise<ResultFile> {
-  const path = statSync(given, { throwIfNoEntry: false })?.isDirectory() ? join(given, RESULT) : given;
+  const path = isFolder(given) ? join(given, RESULT) : given;
   const results = await readResults(openFile(path));
   if (results.length > 1) throw fileError(path, 'it holds several results, and one is needed.');
   return { path, result: parseResult(results[0]) };

@@ -12,7 +12,7 @@ import { deleteHoldings, listHoldings } from '../engine/workspace/holdings.ts';
 import { importWorkspace } from '../engine/workspace/import.ts';
 import type { Holding, Kind } from '../engine/workspace/kinds.ts';
 import { FolderStore } from '../store/folder.ts';
-import { openFile, openPath } from './files.ts';
+import { isFolder, openFile, openPath } from './files.ts';
 import { checkFileWritable, writePieces } from './output.ts';
 import { print, printJson, printTable, say } from './terminal.ts';
 
@@ -79,7 +79,7 @@ export async function exportTo(zip: string, flags: Flags & Extras & { force?: bo
 }
 
 async function openGiven(path: string, job: Job): Promise<FileSet> {
-  if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) return openPath(path, job);
+  if (isFolder(path)) return openPath(path, job);
   return { name: basename(path), files: [openFile(path)], chosen: path };
 }
 

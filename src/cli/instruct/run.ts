@@ -1,4 +1,3 @@
-import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileError, InputError } from '../../base/errors.ts';
 import type { InputFile } from '../../base/files.ts';
@@ -20,7 +19,7 @@ import { FolderStore } from '../../store/folder.ts';
 import { listedTask } from '../../tasks/dynamic/catalogue.ts';
 import { TASK_METRICS, type TaskMetric } from '../../tasks/dynamic/metrics.ts';
 import type { NormaliserId } from '../../text/normalisers/registry.ts';
-import { openFile, openPath } from '../files.ts';
+import { isFolder, openFile, openPath } from '../files.ts';
 import { asJson, checkFolderWritable, writeOutput } from '../output.ts';
 import { renderReport } from '../report.ts';
 import type { SystemFlags } from '../system-flags.ts';
@@ -55,7 +54,7 @@ export async function writeFiles(
 }
 
 async function predictionsAt(path: string, job: Job): Promise<InputFile[]> {
-  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [openFile(path)];
+  if (!isFolder(path)) return [openFile(path)];
   const files = await findPredictions((await openPath(path, job)).files);
   if (files.length === 0) throw fileError(path, 'it holds no prediction files.');
   return files;

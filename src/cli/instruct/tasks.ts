@@ -11,6 +11,7 @@ import { parseTaskId, TaskLibrary, type HubTask } from '../../engine/instruction
 import { FolderStore } from '../../store/folder.ts';
 import { listedTask, searchTasks } from '../../tasks/dynamic/catalogue.ts';
 import { openPath } from '../files.ts';
+import { hubAccess } from '../models.ts';
 import { print, printJson, printTable, say } from '../terminal.ts';
 import { looksLikePath } from '../upstream.ts';
 
@@ -20,8 +21,7 @@ export interface Flags {
 }
 
 function openLibrary(cache: string): TaskLibrary {
-  const { HF_TOKEN, HF_ENDPOINT } = process.env;
-  return new TaskLibrary(new FolderStore(cache), { token: HF_TOKEN, endpoint: HF_ENDPOINT || undefined });
+  return new TaskLibrary(new FolderStore(cache), hubAccess());
 }
 
 const sizeOf = ({ id, bytes, licence }: HubTask) =>

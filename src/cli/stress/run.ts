@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { fileError, InputError } from '../../base/errors.ts';
 import type { InputFile } from '../../base/files.ts';
@@ -17,7 +17,7 @@ import { readTasksOrDataset, systemSubject, systemTest, type Questions } from '.
 import { costInWords } from '../../report/stress/table.ts';
 import { FolderStore } from '../../store/folder.ts';
 import { openData } from '../evaluate.ts';
-import { openFile, openPath } from '../files.ts';
+import { isFolder, openFile, openPath } from '../files.ts';
 import { writeFiles } from '../instruct/run.ts';
 import { openTasks } from '../instruct/tasks.ts';
 import { checkFolderWritable } from '../output.ts';
@@ -39,8 +39,6 @@ interface ConditionFlags extends CurveFlags {
   seed?: number;
   dryRun?: boolean;
 }
-
-const isFolder = (path: string) => statSync(path, { throwIfNoEntry: false })?.isDirectory();
 
 async function openConditions(flags: ConditionFlags, job: Job) {
   const { snr: snrsDb, rt60: rt60sSeconds, overlap: overlapsDb, noise, out } = flags;
