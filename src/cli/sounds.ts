@@ -16,8 +16,8 @@ import { say } from './terminal.ts';
 /** Of the test set, in `audio/output` and `audio/reference`. */
 export async function writeOutputAudio(folder: string, result: Result, store: Store): Promise<void> {
   if (result.details.kind !== 'sounds' || !(await hasOutputs(store, result.id))) return;
-  for await (const { path, bytes } of outputFiles(store, result, {}))
-    await writeOutput(join(folder, 'audio', path), bytes);
+  for await (const { path, content } of outputFiles(store, result, {}))
+    await writeOutput(join(folder, 'audio', path), content);
   say(`Output audio: ${join(folder, 'audio', 'output')}`);
 }
 

@@ -86,6 +86,10 @@ export async function requireResult(store: Store, id: string): Promise<StoredRes
   );
 }
 
+export async function requireProbeResult(store: Store, id: string): Promise<Result & Provenance> {
+  return parseResult(await requireResult(store, id));
+}
+
 /** Refuses a system's result. */
 export async function loadResult(store: Store, id: string): Promise<(Result & Provenance) | undefined> {
   const result = await loadAnyResult(store, id);

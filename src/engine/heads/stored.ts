@@ -46,6 +46,12 @@ export async function loadHead(store: Store, result: Result): Promise<Head | und
   return { result, folds };
 }
 
+export async function requireHead(store: Store, result: Result): Promise<Head> {
+  const head = await loadHead(store, result);
+  if (!head) throw new InputError('This result’s head is no longer in this browser.');
+  return head;
+}
+
 export async function saveHead(store: Store, { result, folds }: Head): Promise<void> {
   for (const [fold, record] of folds) await putRecord(store, 'heads', keyOf(result, fold), record);
 }

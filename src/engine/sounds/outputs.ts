@@ -110,14 +110,14 @@ export async function* outputFiles(
   store: Store,
   { id, predictions }: Pick<Result, 'id' | 'predictions'>,
   job: Job,
-): AsyncGenerator<{ path: string; bytes: Bytes }> {
+): AsyncGenerator<{ path: string; content: Bytes }> {
   const stage = new Stage(job, 'Saving the output audio', predictions.length, 'clips');
   for (const [clip, { predicted }] of predictions.entries()) {
     for (const [at, name] of predicted.entries()) {
       for (const folder of FOLDERS) {
         const [bytes] = await store.get('heads', [keyOf(id, `${clip}-${at}-${folder}`)]);
         if (!bytes) throw new InputError('This result’s output audio is not stored here. Run it again.');
-        yield { path: `${folder}/${name}`, bytes };
+        yield { path: `${folder}/${name}`, content: bytes };
       }
     }
     await stage.advance();

@@ -2,7 +2,7 @@ import { fileError, InputError } from '../../base/errors.ts';
 import { listSome, plural } from '../../base/format.ts';
 import { sha256 } from '../../base/hash.ts';
 import type { Job } from '../../base/job.ts';
-import { Gate } from '../gate.ts';
+import { Gate } from '../../base/gate.ts';
 import type { EndpointSpec } from '../spec.ts';
 import { noAnswer, replyOf, type Prompt, type Reply, type System } from '../system.ts';
 import { leavesMachine, routeOf, uploadNotice } from './address.ts';

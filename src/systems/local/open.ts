@@ -7,7 +7,7 @@ import { Stage, type Job } from '../../base/job.ts';
 import { describeImpostor } from '../../base/signatures.ts';
 import type { OnnxDevice } from '../../tensor/onnx/model.ts';
 import { chooseExport, type TextExport } from '../../upstreams/hub/text-export.ts';
-import { Gate } from '../gate.ts';
+import { Gate } from '../../base/gate.ts';
 import type { LocalSpec } from '../spec.ts';
 import { noAnswer, promptText, type System } from '../system.ts';
 import { loadFastest } from './device.ts';

@@ -5,10 +5,10 @@ import { baseName, naturalOrder, type FileSet } from '../../base/files.ts';
 import type { Job } from '../../base/job.ts';
 import { isCodecResult, type CodecResult } from '../../engine/codec/details.ts';
 import { runCodecs, type CodecFolder } from '../../engine/codec/run.ts';
-import { loadHead } from '../../engine/heads/stored.ts';
+import { requireHead } from '../../engine/heads/stored.ts';
 import { upstreamFor } from '../../engine/heads/upstream.ts';
 import type { Platform } from '../../engine/platform.ts';
-import { parseResult, requireResult } from '../../engine/results.ts';
+import { requireProbeResult, requireResult } from '../../engine/results.ts';
 import { namesOf } from '../../engine/scoring/given.ts';
 import { roleByName } from '../../engine/scoring/roles.ts';
 import type { Item, NextFiles } from '../files/items.ts';
@@ -101,9 +101,8 @@ export class CodecService {
       codecs.push({ ...(await open(folder)), kbps, pesq: pesq && (await listed([pesq])).files[0] });
     const heads = [];
     for (const { id, model, dataset } of run.heads) {
-      const result = parseResult(await requireResult(platform.store, id));
-      const head = await loadHead(platform.store, result);
-      if (!head) throw new InputError('A chosen result’s head is no longer in this browser.');
+      const result = await requireProbeResult(platform.store, id);
+      const head = await requireHead(platform.store, result);
       const upstream = upstreamFor(result, await opener.model(model, result.recipe, next, job));
       heads.push({ head, upstream, manifest: (await opener.dataset(dataset, next, job)).manifest });
     }

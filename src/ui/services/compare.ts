@@ -4,6 +4,7 @@ import type { Job } from '../../base/job.ts';
 import { ErrorList, type ErrorFilter, type ErrorPage } from '../../engine/compare/errors.ts';
 import { importResults, isResultFile, type Imported } from '../../engine/compare/import.ts';
 import { pairResults, type Pair } from '../../engine/compare/pair.ts';
+import { outputFiles } from '../../engine/sounds/outputs.ts';
 import { withPesq } from '../../engine/sounds/pesq.ts';
 import {
   asExported,
@@ -15,8 +16,8 @@ import {
 import type { Store } from '../../store/store.ts';
 import type { Item, NextFiles } from '../files/items.ts';
 import { afterOtherTabs } from '../locks.ts';
+import { zipped } from './blob.ts';
 import { LocalFiles } from './local-files.ts';
-import { zipOutputAudio } from './output-audio.ts';
 
 /** A stored result's id, or a result that only the page has. */
 export type ResultSource = string | StoredResult;
@@ -87,7 +88,7 @@ export class CompareService {
   }
 
   async outputAudio(id: string, job: Job): Promise<Blob> {
-    return zipOutputAudio(this.store, parseResult(await this.load(id)), job);
+    return zipped(outputFiles(this.store, parseResult(await this.load(id)), job));
   }
 
   async addPesq(id: string, items: Item[], next: NextFiles, job: Job): Promise<void> {

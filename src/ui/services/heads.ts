@@ -1,24 +1,30 @@
 import { defined } from '../../base/collections.ts';
-import { InputError } from '../../base/errors.ts';
+import { Gate } from '../../base/gate.ts';
 import type { Job } from '../../base/job.ts';
-import { zipPieces } from '../../base/zip.ts';
 import { hiddenStatesFile, pooledFeaturesFile, type FeatureFile } from '../../engine/heads/features.ts';
 import { headKindOf } from '../../engine/heads/kinds/index.ts';
 import { headAsOnnx } from '../../engine/heads/onnx.ts';
 import { Predictor, type NamedClip } from '../../engine/heads/predictor.ts';
 import type { Reading } from '../../engine/heads/reading.ts';
-import { loadHead, onlyFold, readHeadFiles, saveHead, type Head } from '../../engine/heads/stored.ts';
+import {
+  loadHead,
+  onlyFold,
+  readHeadFiles,
+  requireHead,
+  saveHead,
+  type Head,
+} from '../../engine/heads/stored.ts';
 import { findByHash, likeliestFirst, upstreamFor } from '../../engine/heads/upstream.ts';
 import type { Platform } from '../../engine/platform.ts';
 import type { Result } from '../../engine/result.ts';
-import { parseResult, requireResult } from '../../engine/results.ts';
+import { requireProbeResult } from '../../engine/results.ts';
 import { cardUnder } from '../../engine/tuning/adapted.ts';
 import { adaptedFiles } from '../../engine/tuning/save.ts';
 import { ModelLibrary } from '../../store/models.ts';
 import type { NextFiles } from '../files/items.ts';
 import type { FoundFile } from '../files/tree.ts';
 import { BASELINES, librarySource, type ModelSource, type RunRequest } from '../sources.ts';
-import { blobOf } from './blob.ts';
+import { blobOf, zipped } from './blob.ts';
 import { headFacts, type HeadFacts } from './head-facts.ts';
 import { inputFile } from './local-files.ts';
 import { Opener } from './opener.ts';
@@ -29,14 +35,13 @@ export interface HeadRequest {
   model: ModelSource;
 }
 
-/** Each piece becomes a blob at once, which the browser may move to the disk. */
 const asBlob = ({ pieces }: FeatureFile) => blobOf(pieces);
 
 /** Uses stored heads, in a worker apart from the engine's, so that it answers during a run. */
 export class HeadsService {
   private readonly opener: Opener;
   private open?: { key: string; result: Result; predictor: Predictor };
-  private turns: Promise<unknown> = Promise.resolve();
+  private readonly turns = new Gate(1);
 
   constructor(private readonly platform: Platform) {
     this.opener = new Opener(platform.store);
@@ -101,7 +106,7 @@ export class HeadsService {
     async function* blobs() {
       for (const file of files) yield { path: file.name, content: await blobOf(file.pieces) };
     }
-    return blobOf(zipPieces(blobs()));
+    return zipped(blobs());
   }
 
   async pooledFeatures(id: string, sources: Omit<RunRequest, 'settings'>, next: NextFiles, job: Job) {
@@ -116,18 +121,12 @@ export class HeadsService {
 
   /** Frees the model. It is loaded again if it is needed again. */
   close(): Promise<void> {
-    return this.inTurn(() => this.unload());
+    return this.turns.pass(() => this.unload());
   }
 
   private async unload(): Promise<void> {
     await this.open?.predictor.dispose();
     this.open = undefined;
-  }
-
-  private inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const done = this.turns.then(work);
-    this.turns = done.catch(() => undefined);
-    return done;
   }
 
   private withPredictor<T>(
@@ -136,7 +135,7 @@ export class HeadsService {
     job: Job,
     work: (predictor: Predictor) => Promise<T>,
   ): Promise<T> {
-    return this.inTurn(async () => {
+    return this.turns.pass(async () => {
       job.signal?.throwIfAborted();
       const key = JSON.stringify(request);
       if (this.open?.key !== key) {
@@ -149,13 +148,11 @@ export class HeadsService {
     });
   }
 
-  private async resultOf(id: string): Promise<Result> {
-    return parseResult(await requireResult(this.platform.store, id));
+  private resultOf(id: string): Promise<Result> {
+    return requireProbeResult(this.platform.store, id);
   }
 
   private async headOf(id: string): Promise<Head> {
-    const head = await loadHead(this.platform.store, await this.resultOf(id));
-    if (!head) throw new InputError('This result’s head is no longer in this browser.');
-    return head;
+    return requireHead(this.platform.store, await this.resultOf(id));
   }
 }

@@ -32,9 +32,9 @@ import { readLeaderboard } from '../../tasks/dynamic/leaderboard.ts';
 import { TASK_METRICS, type TaskMetric } from '../../tasks/dynamic/metrics.ts';
 import type { Item, NextFiles } from '../files/items.ts';
 import type { OpenChoice, SystemChoice } from '../systems/choice.ts';
+import { zipped } from './blob.ts';
 import { InstructionSources, type TaskRef, type TaskSource } from './instruction-sources.ts';
 import { Last } from './last.ts';
-import { zipped } from './zip.ts';
 
 export interface OpenedTask extends TaskRef {
   origin: string;

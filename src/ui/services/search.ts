@@ -1,6 +1,7 @@
 import { loadAudio } from '../../audio/decode.ts';
 import { InputError } from '../../base/errors.ts';
 import type { InputFile } from '../../base/files.ts';
+import { Gate } from '../../base/gate.ts';
 import type { Job } from '../../base/job.ts';
 import type { Samples } from '../../engine/features/windows.ts';
 import type { Example } from '../../engine/find/examples.ts';
@@ -41,7 +42,8 @@ export class SearchService {
   private readonly files = new Last<{ name: string; files: InputFile[] }>();
   private readonly index = new Last<SearchIndex>();
   private readonly query = new Last<Query>();
-  private turn: Promise<unknown> = Promise.resolve();
+  /** Work that was overtaken stops only at its next report, and until then it has the model. */
+  private readonly turns = new Gate(1);
 
   constructor(platform: Platform) {
     this.opener = new Opener(platform.store);
@@ -121,7 +123,7 @@ export class SearchService {
         return { name: set.name, files: await filesToSearch(set, job) };
       });
       const open = () => this.finder.open({ upstream, name, files, layers, keepSound: true }, job);
-      return this.inTurn(() => afterOtherTabs(`index/${upstream.card.hash}/${name}`, job, open));
+      return this.turns.pass(() => afterOtherTabs(`index/${upstream.card.hash}/${name}`, job, open));
     });
   }
 
@@ -132,14 +134,7 @@ export class SearchService {
     job: Job,
   ): Promise<Query> {
     return this.query.get([setup, examples.map(({ key }) => key)], () =>
-      this.inTurn(() => index.query(examples, job)),
+      this.turns.pass(() => index.query(examples, job)),
     );
-  }
-
-  /** Work that was overtaken stops only at its next report, and until then it has the model. */
-  private inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.turn.then(work);
-    this.turn = result.catch(() => undefined);
-    return result;
   }
 }

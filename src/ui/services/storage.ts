@@ -3,7 +3,7 @@ import type { Result } from '../../engine/result.ts';
 import {
   deleteResult,
   listSummaries,
-  parseResult,
+  requireProbeResult,
   requireResult,
   type StoredResult,
 } from '../../engine/results.ts';
@@ -30,8 +30,8 @@ export class StorageService {
   }
 
   /** Refuses a system's result. */
-  async loadResult(id: string): Promise<Result> {
-    return parseResult(await requireResult(this.store, id));
+  loadResult(id: string): Promise<Result> {
+    return requireProbeResult(this.store, id);
   }
 
   deleteResult(id: string): Promise<void> {

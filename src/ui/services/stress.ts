@@ -6,11 +6,11 @@ import type { Job } from '../../base/job.ts';
 import type { InstructionTask } from '../../datasets/instructions/task.ts';
 import type { Manifest } from '../../datasets/manifest.ts';
 import type { Samples } from '../../engine/features/windows.ts';
-import { loadHead } from '../../engine/heads/stored.ts';
+import { requireHead } from '../../engine/heads/stored.ts';
 import { upstreamFor } from '../../engine/heads/upstream.ts';
 import { TaskLibrary } from '../../engine/instructions/library.ts';
 import type { Platform } from '../../engine/platform.ts';
-import { parseResult, requireResult } from '../../engine/results.ts';
+import { requireProbeResult } from '../../engine/results.ts';
 import { parseSettings, type Condition } from '../../engine/stress/conditions.ts';
 import {
   deleteCurve,
@@ -36,12 +36,12 @@ import { TASK_METRIC_IDS } from '../../tasks/dynamic/metrics.ts';
 import type { Item, NextFiles } from '../files/items.ts';
 import type { LocalSource, ModelSource } from '../sources.ts';
 import type { OpenChoice, SystemChoice } from '../systems/choice.ts';
+import { zipped } from './blob.ts';
 import { InstructionSources } from './instruction-sources.ts';
 import { Last } from './last.ts';
 import { fileSet } from './local-files.ts';
 import { Opener } from './opener.ts';
 import type { AudioSources } from './sound.ts';
-import { zipped } from './zip.ts';
 
 const MOST_ZIP_BYTES = 2e9;
 
@@ -129,8 +129,7 @@ export class StressService {
           opened.test,
           choices.judge && (await open(choices.judge)),
         );
-      const head = await loadHead(platform.store, opened.result);
-      if (!head) throw new InputError('This result’s head is no longer in this browser.');
+      const head = await requireHead(platform.store, opened.result);
       return headSubject(platform, head, opened.upstream, opened.test, parseSettings(request.settings));
     };
     return runStress(platform.store, { ...opened, subject: await subjectOf(), onCurve }, job);
@@ -196,7 +195,7 @@ export class StressService {
     const settings = parseSettings(typed);
     const noises = recordings && fileSet(await opener.files.list(recordings.items, next, job));
     if (target.kind === 'head') {
-      const result = parseResult(await requireResult(platform.store, target.id));
+      const result = await requireProbeResult(platform.store, target.id);
       const upstream = upstreamFor(result, await opener.model(target.model, result.recipe, next, job));
       const { manifest } = await opener.dataset(target.dataset, next, job);
       const { noise } = await opener.inputs({ noise: target.noise }, next, job);
