@@ -1,9 +1,9 @@
 <script lang="ts">
   import { range } from '../base/collections.ts';
   import { detCurve, type ScoredTrial } from '../metrics/eer.ts';
-  import { detAxis, extent, linearAxis } from './chart.ts';
-  import { formatScore } from './format.ts';
+  import { extent, linearAxis } from './chart.ts';
   import LineChart from './LineChart.svelte';
+  import DetChart from './DetChart.svelte';
 
   const MOST_BINS = 40;
 
@@ -15,8 +15,6 @@
   }
   let { trials, eer, kinds, scoreName }: Props = $props();
 
-  const axis = $derived(detAxis(eer < 20 ? 50 : 95));
-  const curve = $derived(detCurve(trials).map(({ falseAlarm, miss }) => ({ x: falseAlarm, y: miss })));
   const [low, high] = $derived(extent(trials.map(({ score }) => score)));
 
   function histogram(kind: boolean) {
@@ -30,21 +28,7 @@
 </script>
 
 <div class="r-columns">
-  <LineChart
-    series={[
-      { name: 'Test trials', points: curve },
-      {
-        name: 'Equal error rate',
-        points: [{ x: eer, y: eer, marked: true, label: `EER ${formatScore(eer, '%')}` }],
-        scattered: true,
-      },
-    ]}
-    xLabel="False alarms (%)"
-    yLabel="Misses (%)"
-    across={axis}
-    up={axis}
-    tall
-  />
+  <DetChart curve={detCurve(trials)} {eer} />
   <LineChart
     series={[
       { name: kinds[0], points: histogram(true) },

@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { Result } from '../engine/result.ts';
   import { publishedTable } from '../tasks/published-tables.ts';
+  import { arrow } from './format.ts';
   import { publishedColumns, shortName } from './leaderboard.ts';
   import Section from './Section.svelte';
   import Sources from './Sources.svelte';
@@ -48,7 +49,7 @@
     columns={[
       'Upstream',
       'Parameters',
-      ...columns.map(({ metric, lowerIsBetter }) => `${shortName(metric)} ${lowerIsBetter ? '↓' : '↑'}`),
+      ...columns.map(({ metric, lowerIsBetter }) => `${shortName(metric)} ${arrow(lowerIsBetter)}`),
     ]}
     rows={rows.map((row, index) => ({
       cells: [

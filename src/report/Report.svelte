@@ -28,6 +28,7 @@
   import Sounds from './Sounds.svelte';
   import Activity from './Activity.svelte';
   import Breakdown from './Breakdown.svelte';
+  import Cautions from './Cautions.svelte';
 
   let { result }: { result: Result } = $props();
 
@@ -67,14 +68,7 @@
 
   <Score {result} />
 
-  {#if cautions.length > 0}
-    <section class="r-card r-cautions">
-      <h2>Before you read this result</h2>
-      <ul>
-        {#each cautions as caution, index (index)}<li>{caution}</li>{/each}
-      </ul>
-    </section>
-  {/if}
+  <Cautions notes={cautions} />
 
   {#if details.kind === 'verification'}<Verification trials={details.trials} eer={metric.value} />
   {:else if details.kind === 'diarization'}<Diarization {details} />

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { SoundsDetails } from '../engine/sounds/details.ts';
   import type { Result } from '../engine/result.ts';
-  import { formatInterval, formatScore } from './format.ts';
+  import { arrow, formatInterval, formatScore } from './format.ts';
   import Section from './Section.svelte';
   import Spectrogram from './Spectrogram.svelte';
   import Table from './Table.svelte';
@@ -43,7 +43,7 @@
     columns={['Metric', 'Input', 'Output', '95% interval']}
     rows={metrics.map(([id, { name, unit, value, interval, lowerIsBetter }]) => ({
       cells: [
-        `${name} ${lowerIsBetter ? '↓' : '↑'}`,
+        `${name} ${arrow(lowerIsBetter)}`,
         formatScore(unprocessed[id], unit),
         formatScore(value, unit),
         interval ? formatInterval(interval, unit) : '–',

@@ -40,6 +40,9 @@ export function direction({ lowerIsBetter }: Measure): string {
   return `${lowerIsBetter ? 'lower' : 'higher'} is better`;
 }
 
+/** Points to better. */
+export const arrow = (lowerIsBetter: boolean) => (lowerIsBetter ? '↓' : '↑');
+
 /** "Word error rate (%), lower is better". */
 export function axisLabel(measure: Measure): string {
   return `${measure.name}${measure.unit && ` (${measure.unit})`}, ${direction(measure)}`;

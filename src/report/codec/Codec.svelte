@@ -2,7 +2,7 @@
   import { WHY_NO_PESQ } from '../../datasets/outputs/pesq.ts';
   import type { CodecResult } from '../../engine/codec/details.ts';
   import Facts from '../Facts.svelte';
-  import { direction, formatInterval, formatScore } from '../format.ts';
+  import { arrow, direction, formatInterval, formatScore } from '../format.ts';
   import LongList from '../LongList.svelte';
   import Grid from '../scoring/Grid.svelte';
   import Section from '../Section.svelte';
@@ -28,7 +28,7 @@
   <dl class="r-stats r-rest">
     {#each others as { name, value, unit, interval, lowerIsBetter }, index (index)}
       <div>
-        <dt>{name} {lowerIsBetter ? '↓' : '↑'}</dt>
+        <dt>{name} {arrow(lowerIsBetter)}</dt>
         <dd>
           {formatScore(value, unit)}
           {#if interval}<small>{formatInterval(interval, unit)}</small>{/if}

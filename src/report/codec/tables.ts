@@ -5,14 +5,14 @@ import { familyOf } from '../../engine/codec/bit-rate.ts';
 import type { Application, CodecResult } from '../../engine/codec/details.ts';
 import type { Measure } from '../../engine/result.ts';
 import type { Point, Series } from '../chart.ts';
-import { formatInterval, formatScore } from '../format.ts';
+import { arrow, formatInterval, formatScore } from '../format.ts';
 import type { Grid } from '../scoring/format.ts';
 
 const WORST_FILES = 10;
 
 export const formatKbps = (kbps: number) => String(Number(kbps.toPrecision(3)));
 const heading = ({ name, lowerIsBetter }: Measure) =>
-  `${name.replace(' distance', '')} ${lowerIsBetter ? '↓' : '↑'}`;
+  `${name.replace(' distance', '')} ${arrow(lowerIsBetter)}`;
 
 /** The results on each set of originals, by family and then by rising bit rate. */
 export function byData(results: readonly CodecResult[]): CodecResult[][] {

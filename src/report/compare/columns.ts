@@ -4,6 +4,7 @@ import { plural } from '../../base/format.ts';
 import { measureOf, type Board } from '../../engine/compare/boards.ts';
 import type { Entry } from '../../engine/compare/entries.ts';
 import type { Measure } from '../../engine/result.ts';
+import { arrow } from '../format.ts';
 
 export interface Column {
   id: string;
@@ -35,7 +36,7 @@ export function columnsOf(board: Board): Column[] {
     scoreText(a, measure) + between + scoreText(b, measure);
   const [score, ...otherScores] = Object.entries(board.measures).map(([metric, own], at): Column => ({
     id: at === 0 ? 'score' : `metric-${metric}`,
-    heading: `${own.name}${own.unit && ` (${own.unit})`} ${own.lowerIsBetter ? '↓' : '↑'}`,
+    heading: `${own.name}${own.unit && ` (${own.unit})`} ${arrow(own.lowerIsBetter)}`,
     falls: !own.lowerIsBetter,
     value: ({ scores }) => scores[metric],
     text: ({ scores }) => scoreText(scores[metric], own),

@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { SystemResult } from '../../engine/system-result.ts';
   import { direction, formatInterval, formatScore } from '../format.ts';
+  import Cautions from '../Cautions.svelte';
 
   let { result }: { result: SystemResult } = $props();
 
@@ -27,11 +28,4 @@
   <p class="r-about r-method">{result.intervalMethod}</p>
 </section>
 
-{#if result.notes.length > 0}
-  <section class="r-card r-cautions" aria-label="Cautions">
-    <h2>Before you read this result</h2>
-    <ul>
-      {#each result.notes as note, at (at)}<li>{note}</li>{/each}
-    </ul>
-  </section>
-{/if}
+<Cautions notes={result.notes} />

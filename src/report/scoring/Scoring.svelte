@@ -4,10 +4,9 @@
   import { boardsOf } from '../../engine/scoring/boards.ts';
   import { FAILURES, type Failure, type ScoringResult } from '../../engine/scoring/details.ts';
   import Cautions from '../Cautions.svelte';
-  import { detAxis } from '../chart.ts';
   import Facts from '../Facts.svelte';
   import { direction } from '../format.ts';
-  import LineChart from '../LineChart.svelte';
+  import DetChart from '../DetChart.svelte';
   import LongList from '../LongList.svelte';
   import Section from '../Section.svelte';
   import Table from '../Table.svelte';
@@ -28,7 +27,6 @@
     cells: [name, formatCount(count), twoDecimals((100 * count) / details.rows, '%')],
     tag,
   });
-  const axis = $derived(detAxis(metric.value < 20 ? 50 : 95));
 </script>
 
 {#snippet stat(name: string, value: string)}
@@ -100,21 +98,7 @@
         />
       {/if}
       {#if curve}
-        <LineChart
-          series={[
-            { name: 'DET curve', points: curve.map(({ falseAlarm, miss }) => ({ x: falseAlarm, y: miss })) },
-            {
-              name: 'Equal error rate',
-              points: [{ x: metric.value, y: metric.value, marked: true }],
-              scattered: true,
-            },
-          ]}
-          xLabel="False alarms (%)"
-          yLabel="Misses (%)"
-          across={axis}
-          up={axis}
-          tall
-        />
+        <DetChart {curve} eer={metric.value} />
       {/if}
     </div>
     {#each causes as cause (cause)}<LongList title={FAILURES[cause]} items={failures[cause]} />{/each}

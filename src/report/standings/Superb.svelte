@@ -4,7 +4,7 @@
   import { hasTestScores, isComparable, type ProbeSummary } from '../../engine/summary.ts';
   import { shortTaskName } from '../../tasks/registry.ts';
   import { linearAxis } from '../chart.ts';
-  import { formatScore } from '../format.ts';
+  import { arrow, formatScore } from '../format.ts';
   import { commonScores, rank, shortName, SUPERB_COLUMNS as columns, type Entry } from '../leaderboard.ts';
   import LineChart from '../LineChart.svelte';
   import Section from '../Section.svelte';
@@ -87,7 +87,7 @@
           <th scope="col">SLT 2022 <small>score ↑</small></th>
           {#each columns as { task, metric, lowerIsBetter } (task + metric)}
             <th scope="col">
-              {shortTaskName(task)} <small>{shortName(metric)} {lowerIsBetter ? '↓' : '↑'}</small>
+              {shortTaskName(task)} <small>{shortName(metric)} {arrow(lowerIsBetter)}</small>
             </th>
           {/each}
         </tr>

@@ -5,7 +5,7 @@ import { taskFigures, type Figure, type TaskFigures } from '../../engine/suite/f
 import type { Standing } from '../../engine/suite/standings.ts';
 import { shortTaskName, TASKS } from '../../tasks/registry.ts';
 import type { Task } from '../../tasks/task.ts';
-import { formatScore } from '../format.ts';
+import { arrow, formatScore } from '../format.ts';
 import { shortName } from '../leaderboard.ts';
 
 export type Family = Task['family'];
@@ -40,7 +40,7 @@ export function formatFigure(figure: Partial<Figure> | undefined, unit = '%'): s
 }
 
 export const measureLabel = ({ metric, lowerIsBetter }: TaskFigures) =>
-  `${shortName(metric)} ${lowerIsBetter ? '↓' : '↑'}`;
+  `${shortName(metric)} ${arrow(lowerIsBetter)}`;
 
 export const taskLabel = ({ task, variant }: TaskFigures) => task + (variant && ` (${variant})`);
 
