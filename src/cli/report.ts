@@ -6,7 +6,7 @@ import { isSystemResult, type AnyResult } from '../engine/system-result.ts';
 import Overview from '../report/codec/Overview.svelte';
 import { codecsDocument, reportDocument, standingsDocument } from '../report/document.ts';
 import Report from '../report/Report.svelte';
-import Standings from '../report/Standings.svelte';
+import Standings from '../report/standings/Standings.svelte';
 import SystemReport from '../report/SystemReport.svelte';
 
 /** Svelte's comments only guide hydration, and double the size of a large table. User text has no raw "<". */

@@ -3,8 +3,8 @@ import { describe, expect, it } from 'vitest';
 import { madeUpResult, textOf } from '../../testing/result.ts';
 import { range, sum } from '../base/collections.ts';
 import { renderReport } from '../cli/report.ts';
-import { linearAxis, logAxis, settingsAxis } from './chart.ts';
-import { confusionRows, hardestClasses, mistakes } from './confusion.ts';
+import { linearAxis, logAxis, settingsAxis } from './widgets/chart.ts';
+import { confusionRows, hardestClasses, mistakes } from './details/confusion.ts';
 
 const small = madeUpResult(['cat', 'dog', 'owl']);
 

@@ -5,7 +5,7 @@ import { Random } from '../base/random.ts';
 import { renderReport, renderStandings } from '../cli/report.ts';
 import type { Result } from '../engine/result.ts';
 import { standings } from '../engine/suite/standings.ts';
-import { strokes } from './strokes.ts';
+import { strokes } from './widgets/strokes.ts';
 
 const hubert = resultsLike('HuBERT Base');
 const resultFor = (id: string, changes: Partial<Result> = {}): Result => ({

@@ -1,6 +1,6 @@
 import { render } from 'svelte/server';
 import { expect, test } from 'vitest';
-import MlSuperbStandings from '../../report/MlSuperbStandings.svelte';
+import MlSuperbStandings from '../../report/standings/MlSuperbStandings.svelte';
 import { mlSuperbStandings, RUNS } from './standings.ts';
 
 /** Error rates are `cer`, but for the three English runs, and accuracies are `accuracy`. */

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { CodecResult } from '../../engine/codec/details.ts';
-  import Grid from '../scoring/Grid.svelte';
-  import Section from '../Section.svelte';
+  import Grid from '../widgets/Grid.svelte';
+  import Section from '../widgets/Section.svelte';
   import { applicationGrids } from './tables.ts';
 
   let { results }: { results: CodecResult[] } = $props();

@@ -1,13 +1,13 @@
 <script lang="ts">
   import { WHY_NO_PESQ } from '../../datasets/outputs/pesq.ts';
   import type { CodecResult } from '../../engine/codec/details.ts';
-  import Facts from '../Facts.svelte';
   import { arrow, direction, formatInterval, formatScore } from '../format.ts';
-  import LongList from '../LongList.svelte';
-  import Grid from '../scoring/Grid.svelte';
-  import Section from '../Section.svelte';
+  import Cautions from '../widgets/Cautions.svelte';
+  import Facts from '../widgets/Facts.svelte';
+  import Grid from '../widgets/Grid.svelte';
+  import LongList from '../widgets/LongList.svelte';
+  import Section from '../widgets/Section.svelte';
   import Applications from './Applications.svelte';
-  import Cautions from '../Cautions.svelte';
   import Listen from './Listen.svelte';
   import { setGrid, worstGrid } from './tables.ts';
 

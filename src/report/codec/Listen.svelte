@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { CodecResult } from '../../engine/codec/details.ts';
-  import Section from '../Section.svelte';
-  import Spectrogram from '../Spectrogram.svelte';
+  import Section from '../widgets/Section.svelte';
+  import Spectrogram from '../widgets/Spectrogram.svelte';
 
   /** Of one run, so that they have the same examples. */
   let { results }: { results: CodecResult[] } = $props();

@@ -3,12 +3,12 @@
   import { WHY_NO_PESQ } from '../../datasets/outputs/pesq.ts';
   import type { CodecResult } from '../../engine/codec/details.ts';
   import { axisLabel } from '../format.ts';
-  import LineChart from '../LineChart.svelte';
+  import LineChart from '../widgets/LineChart.svelte';
   import '../report.css';
-  import Grid from '../scoring/Grid.svelte';
-  import Section from '../Section.svelte';
+  import Grid from '../widgets/Grid.svelte';
+  import Section from '../widgets/Section.svelte';
   import Applications from './Applications.svelte';
-  import Cautions from '../Cautions.svelte';
+  import Cautions from '../widgets/Cautions.svelte';
   import Listen from './Listen.svelte';
   import { byData, codecGrid, curvesOf, formatKbps, notesOf } from './tables.ts';
 

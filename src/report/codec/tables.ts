@@ -4,7 +4,7 @@ import { formatCount } from '../../base/format.ts';
 import { familyOf } from '../../engine/codec/bit-rate.ts';
 import type { Application, CodecResult } from '../../engine/codec/details.ts';
 import type { Measure } from '../../engine/result.ts';
-import type { Point, Series } from '../chart.ts';
+import type { Point, Series } from '../widgets/chart.ts';
 import { arrow, formatInterval, formatScore } from '../format.ts';
 import type { Grid } from '../scoring/format.ts';
 

@@ -3,7 +3,7 @@ import { listSome } from '../../base/format.ts';
 import { measureOf, type Board } from '../../engine/compare/boards.ts';
 import { isOwn, type Entry } from '../../engine/compare/entries.ts';
 import { checkpointSeries } from '../../engine/compare/series.ts';
-import { extent, linearAxis, logAxis, seriesStyle, type Axis } from '../chart.ts';
+import { extent, linearAxis, logAxis, seriesStyle, type Axis } from '../widgets/chart.ts';
 import { axisLabel, formatScore } from '../format.ts';
 import { scoreText } from './columns.ts';
 import {

@@ -3,7 +3,7 @@ import { groupBy } from '../../base/collections.ts';
 import { plural } from '../../base/format.ts';
 import { measureOf, type Board } from '../../engine/compare/boards.ts';
 import { isOwn, type Entry } from '../../engine/compare/entries.ts';
-import { seriesStyle } from '../chart.ts';
+import { seriesStyle } from '../widgets/chart.ts';
 import { formatScore } from '../format.ts';
 import {
   dot,

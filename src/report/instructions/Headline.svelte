@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { SystemResult } from '../../engine/system-result.ts';
   import { direction, formatInterval, formatScore } from '../format.ts';
-  import Cautions from '../Cautions.svelte';
+  import Cautions from '../widgets/Cautions.svelte';
 
   let { result }: { result: SystemResult } = $props();
 

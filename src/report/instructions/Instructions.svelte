@@ -9,10 +9,10 @@
     type InstructionDetails,
   } from '../../engine/instructions/details.ts';
   import type { SystemResult } from '../../engine/system-result.ts';
-  import Facts from '../Facts.svelte';
   import { formatScore } from '../format.ts';
-  import Section from '../Section.svelte';
-  import Table from '../Table.svelte';
+  import Facts from '../widgets/Facts.svelte';
+  import Section from '../widgets/Section.svelte';
+  import Table from '../widgets/Table.svelte';
   import Headline from './Headline.svelte';
 
   const MOST_LISTED = 12;

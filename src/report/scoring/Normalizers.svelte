@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { Board } from '../../engine/scoring/boards.ts';
-  import Section from '../Section.svelte';
+  import Grid from '../widgets/Grid.svelte';
+  import Section from '../widgets/Section.svelte';
   import { normalizerGrid } from './format.ts';
-  import Grid from './Grid.svelte';
 
   let { board }: { board: Board } = $props();
 

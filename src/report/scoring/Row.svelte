@@ -1,8 +1,8 @@
 <script lang="ts">
   import { FAILURES, type ShownRow } from '../../engine/scoring/details.ts';
-  import Aligned from '../Aligned.svelte';
-  import Facts from '../Facts.svelte';
-  import Timeline from '../Timeline.svelte';
+  import Aligned from '../widgets/Aligned.svelte';
+  import Facts from '../widgets/Facts.svelte';
+  import Timeline from '../widgets/Timeline.svelte';
 
   let { row }: { row: ShownRow } = $props();
 

@@ -3,13 +3,13 @@
   import type { Standing } from '../../engine/suite/standings.ts';
   import { hasTestScores, isComparable, type ProbeSummary } from '../../engine/summary.ts';
   import { shortTaskName } from '../../tasks/registry.ts';
-  import { linearAxis } from '../chart.ts';
   import { arrow, formatScore } from '../format.ts';
-  import { commonScores, rank, shortName, SUPERB_COLUMNS as columns, type Entry } from '../leaderboard.ts';
-  import LineChart from '../LineChart.svelte';
-  import Section from '../Section.svelte';
-  import Sources from '../Sources.svelte';
-  import Table from '../Table.svelte';
+  import { linearAxis } from '../widgets/chart.ts';
+  import LineChart from '../widgets/LineChart.svelte';
+  import Section from '../widgets/Section.svelte';
+  import Sources from '../widgets/Sources.svelte';
+  import Table from '../widgets/Table.svelte';
+  import { commonScores, rank, shortName, SUPERB_COLUMNS as columns, type Entry } from './leaderboard.ts';
   import Uneven from './Uneven.svelte';
 
   /** `hrefOf` links each score to its report. */

@@ -3,10 +3,10 @@
   import type { Standing } from '../../engine/suite/standings.ts';
   import type { ProbeSummary } from '../../engine/summary.ts';
   import { XTREME_FORMULA } from '../../tasks/xtreme-s.ts';
-  import Facts from '../Facts.svelte';
   import type { Fact } from '../facts.ts';
-  import Section from '../Section.svelte';
-  import Table from '../Table.svelte';
+  import Facts from '../widgets/Facts.svelte';
+  import Section from '../widgets/Section.svelte';
+  import Table from '../widgets/Table.svelte';
   import { supervisionOf } from './facts.ts';
   import { familyTable, formatFigure, measureLabel, taskLabel, type FamilyColumn } from './families.ts';
   import FamilyTable from './FamilyTable.svelte';

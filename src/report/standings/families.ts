@@ -6,7 +6,7 @@ import type { Standing } from '../../engine/suite/standings.ts';
 import { shortTaskName, TASKS } from '../../tasks/registry.ts';
 import type { Task } from '../../tasks/task.ts';
 import { arrow, formatScore } from '../format.ts';
-import { shortName } from '../leaderboard.ts';
+import { shortName } from './leaderboard.ts';
 
 export type Family = Task['family'];
 

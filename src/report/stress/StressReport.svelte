@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { Curve } from '../../engine/stress/curve.ts';
-  import Figure from '../compare/Figure.svelte';
   import { EXPORT_WIDTH } from '../compare/figure.ts';
-  import Section from '../Section.svelte';
+  import Figure from '../compare/Figure.svelte';
+  import Section from '../widgets/Section.svelte';
   import { curvesFigure } from './figure.ts';
   import Scores from './Scores.svelte';
   import { cautionsOf, chartsOf } from './table.ts';

@@ -2,7 +2,7 @@
 import { batchesOf, groupBy, sum } from '../../base/collections.ts';
 import { conditionName, FAMILIES, type Condition, type Family } from '../../engine/stress/conditions.ts';
 import type { Curve } from '../../engine/stress/curve.ts';
-import { linearAxis, seriesStyle, type Axis } from '../chart.ts';
+import { linearAxis, seriesStyle, type Axis } from '../widgets/chart.ts';
 import {
   dot,
   fitted,

@@ -4,7 +4,7 @@ import { voiceThreshold } from '../../engine/heads/reading.ts';
 import { foldsOf, headFileName } from '../../engine/heads/stored.ts';
 import type { Metric, Result } from '../../engine/result.ts';
 import { headline } from '../../engine/summary.ts';
-import { extent } from '../../report/chart.ts';
+import { extent } from '../../report/widgets/chart.ts';
 import { takesEnrolment } from '../../tasks/mixing.ts';
 import { enrolmentId } from '../../tasks/target-speaker.ts';
 

@@ -2,10 +2,10 @@
   import type { Snippet } from 'svelte';
   import type { Board } from '../../../engine/compare/boards.ts';
   import { citedIn, isOwn, type Entry } from '../../../engine/compare/entries.ts';
-  import { percent } from '../../../report/chart.ts';
+  import { percent } from '../../../report/widgets/chart.ts';
   import { columnsOf, sortedBoard, type Column } from '../../../report/compare/columns.ts';
   import { bandOf, scoreAxis } from '../../../report/compare/plots.ts';
-  import Sources from '../../../report/Sources.svelte';
+  import Sources from '../../../report/widgets/Sources.svelte';
   import { currentRoute, href, setParams } from '../../state/route.ts';
   import Pager from '../../widgets/Pager.svelte';
   import './table.css';

@@ -1,10 +1,10 @@
 <script lang="ts">
   import type { Case, CaseKind } from '../../../engine/compare/cases.ts';
-  import Aligned from '../../../report/Aligned.svelte';
-  import { alignTexts } from '../../../report/alignment.ts';
+  import Aligned from '../../../report/widgets/Aligned.svelte';
+  import { alignTexts } from '../../../report/widgets/alignment.ts';
   import { formatScore } from '../../../report/format.ts';
   import '../../../report/report.css';
-  import Timeline from '../../../report/Timeline.svelte';
+  import Timeline from '../../../report/widgets/Timeline.svelte';
   import PlayClip from '../../sound/PlayClip.svelte';
 
   /** Without `audioId` there is nothing to play. */

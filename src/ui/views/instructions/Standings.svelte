@@ -3,8 +3,8 @@
   import { plural } from '../../../base/format.ts';
   import { standingTables } from '../../../report/instructions/tables.ts';
   import '../../../report/report.css';
-  import Section from '../../../report/Section.svelte';
-  import Table from '../../../report/Table.svelte';
+  import Section from '../../../report/widgets/Section.svelte';
+  import Table from '../../../report/widgets/Table.svelte';
   import { describeLeaderboard } from '../../../tasks/dynamic/leaderboard.ts';
   import { currentRoute, href, setParams } from '../../state/route.ts';
   import { Task } from '../../state/task.svelte.ts';

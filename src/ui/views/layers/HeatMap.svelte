@@ -2,7 +2,7 @@
 <script lang="ts">
   import { formatWeight } from '../../../base/format.ts';
   import { bestLayers } from '../../../engine/layers/profile.ts';
-  import { extent } from '../../../report/chart.ts';
+  import { extent } from '../../../report/widgets/chart.ts';
   import { formatScore } from '../../../report/format.ts';
   import type { Entry } from '../../services/lab.ts';
   import { currentRoute, setParams } from '../../state/route.ts';

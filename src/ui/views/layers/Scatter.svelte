@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Points } from '../../../analysis/plane.ts';
-  import { extent } from '../../../report/chart.ts';
+  import { extent } from '../../../report/widgets/chart.ts';
   import type { Colouring } from './marks.ts';
   import Symbol from './Symbol.svelte';
 

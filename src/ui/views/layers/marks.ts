@@ -2,7 +2,7 @@
 import { groupBy, range } from '../../../base/collections.ts';
 import { naturalOrder } from '../../../base/files.ts';
 import type { Geometry } from '../../../engine/layers/geometry.ts';
-import { extent, seriesStyle } from '../../../report/chart.ts';
+import { extent, seriesStyle } from '../../../report/widgets/chart.ts';
 
 export interface Mark {
   colour: string;

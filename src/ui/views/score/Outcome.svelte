@@ -9,9 +9,9 @@
     trackGrid,
     twoDecimals,
   } from '../../../report/scoring/format.ts';
-  import Grid from '../../../report/scoring/Grid.svelte';
+  import Grid from '../../../report/widgets/Grid.svelte';
   import Normalizers from '../../../report/scoring/Normalizers.svelte';
-  import Section from '../../../report/Section.svelte';
+  import Section from '../../../report/widgets/Section.svelte';
   import SystemReport from '../../../report/SystemReport.svelte';
   import { SURE_SOURCE, TRACKS } from '../../../tasks/sure/tracks.ts';
   import type { Scores } from '../../services/scoring.ts';

@@ -3,7 +3,7 @@
   import type { ScoringResult } from '../../../engine/scoring/details.ts';
   import { PAGE_ROWS, ROW_FILTERS, type RowPage } from '../../../engine/scoring/rows.ts';
   import Row from '../../../report/scoring/Row.svelte';
-  import Section from '../../../report/Section.svelte';
+  import Section from '../../../report/widgets/Section.svelte';
   import { currentRoute, setParams } from '../../state/route.ts';
   import { Task } from '../../state/task.svelte.ts';
   import Await from '../../widgets/Await.svelte';

@@ -2,7 +2,7 @@
   import type { Standing } from '../../../engine/suite/standings.ts';
   import { takeDrops } from '../../state/drops.svelte.ts';
   import { standingsDocument } from '../../../report/document.ts';
-  import Standings from '../../../report/Standings.svelte';
+  import Standings from '../../../report/standings/Standings.svelte';
   import { storage } from '../../bridge/workers.ts';
   import { markupOf, saveFile } from '../../files/save.ts';
   import { queue } from '../../state/queue.svelte.ts';

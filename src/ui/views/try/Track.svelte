@@ -5,7 +5,7 @@
   import { plural } from '../../../base/format.ts';
   import type { Turn } from '../../../datasets/manifest.ts';
   import type { Samples } from '../../../engine/features/windows.ts';
-  import { seriesStyle } from '../../../report/chart.ts';
+  import { seriesStyle } from '../../../report/widgets/chart.ts';
   import { player } from '../../sound/player.svelte.ts';
   import Lines from '../../widgets/Lines.svelte';
 
