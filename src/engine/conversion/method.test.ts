@@ -37,7 +37,7 @@ test('a result names its substitutes, and stands beside the unconverted input', 
 test('the stored head and its ONNX give the output that was scored', async () => {
   const { value: file } = await outputFiles(platform.store, result, {}).next();
   expect(file.path).toBe('output/SEF1_E30001.wav');
-  const kept = await decodeAudio(file.bytes, file.path);
+  const kept = await decodeAudio(file.content, file.path);
   const audio = await openScoredAudio(platform.store, result, {
     manifest: await readDataset(corpusFiles(corpus)),
   });

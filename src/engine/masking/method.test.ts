@@ -31,7 +31,7 @@ const [mixtures, pairs] = [libri2MixMin(), voiceBank()];
 
 async function filesOf(store: any, result: Result) {
   const files = new Map<string, Float32Array>();
-  for await (const { path, bytes } of outputFiles(store, result, {}))
+  for await (const { path, content: bytes } of outputFiles(store, result, {}))
     files.set(path, await decodeAudio(bytes, path));
   return files;
 }
