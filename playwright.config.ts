@@ -11,6 +11,7 @@ const chromium = process.env.CHROMIUM_PATH ?? findProgram('chromium', 'chromium-
 
 export default defineConfig({
   testDir: 'e2e',
+  globalSetup: './e2e/browser-check.ts',
   // The checks on real weights take the better part of an hour: `npm run test:slow`.
   projects: [
     { name: 'quick', testIgnore: 'slow/**' },

@@ -1,18 +1,25 @@
-import { chmodSync } from 'node:fs';
+import { chmodSync, writeFileSync } from 'node:fs';
 import { svelte } from '@sveltejs/vite-plugin-svelte';
-import { defineConfig } from 'vite';
+import { defineConfig, type Plugin } from 'vite';
 import manifest from './package.json' with { type: 'json' };
+import { licences } from './scripts/plugins/licences.ts';
+import { transformersOnOurRuntime } from './scripts/plugins/transformers.ts';
+
+const executable: Plugin = {
+  name: 'executable',
+  writeBundle({ dir }) {
+    writeFileSync(`${dir}/package.json`, '{ "type": "commonjs" }\n');
+    chmodSync(manifest.bin['superb-workbench'], 0o755);
+  },
+};
 
 export default defineConfig({
-  plugins: [
-    svelte({ configFile: false }),
-    { name: 'executable', writeBundle: () => chmodSync(manifest.bin['superb-workbench'], 0o755) },
-  ],
+  plugins: [svelte({ configFile: false }), transformersOnOurRuntime, licences().write, executable],
   publicDir: false,
-  // What is installed with the package is loaded from there. All else, such as Svelte, is bundled.
+  // Only native code is installed with the package. All else is bundled, which also starts sooner.
   ssr: {
     noExternal: true,
-    external: Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies }),
+    external: Object.keys(manifest.optionalDependencies),
   },
   build: {
     ssr: true,
@@ -21,8 +28,15 @@ export default defineConfig({
     reportCompressedSize: false,
     rolldownOptions: {
       input: { main: 'src/cli/main.ts', 'kernel-thread': 'src/cli/kernel-thread.ts' },
+
+      // Node loads CommonJS sooner than modules, which is a sixth of a short command's time.
       // One flat folder, so that every module finds the thread's entry and the app at the same relative path.
-      output: { entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js' },
+      output: {
+        format: 'cjs',
+        strict: true,
+        entryFileNames: '[name].js',
+        chunkFileNames: '[name]-[hash].js',
+      },
     },
   },
 });

@@ -1,6 +1,7 @@
 import { svelte } from '@sveltejs/vite-plugin-svelte';
 import { defineConfig, type Plugin } from 'vite';
-import { release } from './scripts/release-plugin.ts';
+import { licences } from './scripts/plugins/licences.ts';
+import { release } from './scripts/plugins/release.ts';
 import { ISOLATION_HEADERS } from './src/base/hosting.ts';
 
 /** The Hub redirects large files to hosts under these two domains. */
@@ -41,12 +42,13 @@ const zodWithoutEval = (): Plugin => ({
   },
 });
 
+const notices = licences();
 const rolldownOptions = { checks: { pluginTimings: false, ineffectiveDynamicImport: false } };
 
 export default defineConfig({
   base: './',
-  plugins: [svelte({ configFile: false }), contentSecurityPolicy, zodWithoutEval(), release],
-  worker: { format: 'es', plugins: () => [zodWithoutEval()], rolldownOptions },
+  plugins: [svelte({ configFile: false }), contentSecurityPolicy, zodWithoutEval(), notices.write, release],
+  worker: { format: 'es', plugins: () => [zodWithoutEval(), notices.collect()], rolldownOptions },
   optimizeDeps: { entries: ['index.html', 'workers/*.ts'] },
   server: { headers: ISOLATION_HEADERS },
   build: {

@@ -8,6 +8,7 @@ export const ISOLATION_HEADERS = {
 
 export const SERVICE_WORKER = 'service-worker.js';
 export const RELEASE_FILE = 'release.json';
+export const LICENCES_FILE = 'LICENSES.txt';
 
 export interface Release {
   /** A hash of all the files. */

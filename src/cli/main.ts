@@ -22,11 +22,12 @@ for (const stream of [process.stdout, process.stderr]) {
   });
 }
 
-try {
-  const program = await createProgram(process.argv[2], { signal: cancel.signal, onProgress: showProgress });
-  await program.parseAsync();
-  endProgress();
-} catch (error) {
+/** Node ends when nothing is left to wait for, and would call that a success. */
+function stalled(): void {
+  fail(new Error('The command stopped before its work was done.'));
+}
+
+function fail(error: unknown): void {
   if (cancelledBy) {
     say('Paused. Finished work is kept: run the same command to carry on.');
     process.exitCode = 128 + constants.signals[cancelledBy];
@@ -36,3 +37,13 @@ try {
     process.exitCode = exitCode;
   }
 }
+
+async function run(): Promise<void> {
+  const program = await createProgram(process.argv[2], { signal: cancel.signal, onProgress: showProgress });
+  await program.parseAsync();
+}
+
+process.once('beforeExit', stalled);
+void run()
+  .then(endProgress, fail)
+  .finally(() => process.off('beforeExit', stalled));

@@ -111,7 +111,7 @@ async function loadLibrary() {
     return await import('@huggingface/transformers');
   } catch (error) {
     throw new InputError(
-      `Local models need the optional package @huggingface/transformers. Install it with "npm install @huggingface/transformers", or use an endpoint (${messageOf(error)})`,
+      `Local models need onnxruntime, which does not load on this computer. Use an endpoint (${messageOf(error)})`,
     );
   }
 }

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import { build, type Plugin } from 'vite';
-import { RELEASE_FILE, SERVICE_WORKER, type Release } from '../src/base/hosting.ts';
+import { RELEASE_FILE, SERVICE_WORKER, type Release } from '../../src/base/hosting.ts';
 
 function describeRelease(folder: string): Release {
   const hash = createHash('sha256');
