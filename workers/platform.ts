@@ -9,6 +9,7 @@ import { openChosenFolder } from '../src/ui/services/feature-folder.ts';
 import { threadCount } from '../src/ui/threads.ts';
 import { webGpuHost } from './gpu.ts';
 import { webOnnxHost } from './onnx-host.ts';
+import { openScratch } from './scratch.ts';
 
 const spawn: ThreadHost['spawn'] = (setup) =>
   new Promise((resolve) => {
@@ -44,6 +45,7 @@ export function browserPlatform(): Platform {
   const threads = threadCount();
   return {
     store: browserStore(),
+    openScratch,
     threads: { threads, spawn },
     gpu: webGpuHost(),
     onnx: webOnnxHost(threads),

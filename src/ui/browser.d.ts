@@ -1,4 +1,4 @@
-// What Chromium offers beyond the standard types.
+// What browsers offer beyond the standard types of a page.
 
 interface DataTransferItem {
   getAsFileSystemHandle?(): Promise<FileSystemHandle | null>;
@@ -10,11 +10,23 @@ interface FileSystemHandle {
 }
 
 interface Window {
-  showDirectoryPicker?(options: { id: string; mode: 'readwrite' }): Promise<FileSystemDirectoryHandle>;
+  showDirectoryPicker?(options: {
+    id: string;
+    mode: 'read' | 'readwrite';
+  }): Promise<FileSystemDirectoryHandle>;
   showSaveFilePicker?(options: { suggestedName: string }): Promise<FileSystemFileHandle>;
 }
 
 interface Navigator {
   /** In GiB. */
   readonly deviceMemory?: number;
+}
+
+/** Only in a worker. */
+interface FileSystemFileHandle {
+  createSyncAccessHandle(): Promise<{
+    read(into: ArrayBufferView, options: { at: number }): number;
+    write(from: ArrayBufferView, options: { at: number }): number;
+    close(): void;
+  }>;
 }

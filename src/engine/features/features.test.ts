@@ -86,7 +86,7 @@ test('a table too small for all excerpts still gives each its own features, even
   const expected = await features.read(excerpts, stage);
   await platform.store.delete('features', (await platform.store.keys('features')).slice(6));
   const core = await Core.create();
-  const table = core.within(new Scope(core), () => new FeatureTable(core, features, 5));
+  const table = core.within(new Scope(core), () => new FeatureTable(core, features, 5, platform));
   await fc.assert(
     fc.asyncProperty(fc.array(fc.nat(11), { maxLength: 5 }), async (wanted) => {
       const rows = await table.hold(

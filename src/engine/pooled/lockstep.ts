@@ -10,13 +10,11 @@ import type { Tensor } from '../../tensor/core/tensor.ts';
 import { Candidate, nextMovers } from '../training/candidate.ts';
 import type { Training } from '../training/setups.ts';
 import type { Example, Examples } from './examples.ts';
-import type { FeatureTable } from './feature-table.ts';
+import { ROWS_AT_ONCE, type FeatureTable } from './feature-table.ts';
 import type { Answer, Question } from './question.ts';
 
 /** A round is the steps between two looks at progress and cancelling. Its length changes no result. */
 const ROUND_MS = 400;
-/** The most rows that training or evaluation holds at once. */
-export const ROWS_AT_ONCE = 3200;
 const EVALUATION_ROWS = 1024;
 
 export interface Entrant {

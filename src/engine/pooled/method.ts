@@ -25,14 +25,14 @@ import { spoofQuestion } from '../spoof/question.ts';
 import { trainingOf } from '../training/setups.ts';
 import { tunedPooled } from '../tuning/pooled.ts';
 import { classesQuestion, ensureClassCount } from './classes.ts';
-import { ROWS_AT_ONCE } from './lockstep.ts';
+import { ROWS_AT_ONCE } from './feature-table.ts';
 import { languagesQuestion } from './languages.ts';
 import { numberColumn, numberFault, numberQuestion } from './number.ts';
 import type { Question } from './question.ts';
 import { scoresOf } from './scores.ts';
 import { pooledPart, trainParts, type PooledRun } from './train.ts';
 
-/** Features beyond this stay in the store, and are read as batches need them. */
+/** Features beyond this stay on disk, and are read as batches need them. */
 const TABLE_BYTES = 1.5e9;
 const MAX_HEADS_BYTES = 2e9;
 /** The share of the matrix product's rate that training steps reach. */

@@ -1,5 +1,5 @@
 /** Trains every part of a run on mean features. */
-import { sum } from '../../base/collections.ts';
+import { defined, sum } from '../../base/collections.ts';
 import { Stage, type Job } from '../../base/job.ts';
 import type { UtteranceShape } from '../../heads/utterance.ts';
 import type { StoredRecord, Tensors } from '../../store/record.ts';
@@ -47,7 +47,7 @@ export interface PooledRun {
 
 interface PooledContext {
   id: string;
-  platform: Pick<Platform, 'store' | 'threads'>;
+  platform: Pick<Platform, 'store' | 'threads' | 'openScratch'>;
   cache: MeanSource;
   job: Job;
 }
@@ -111,13 +111,14 @@ export async function trainParts(
     'steps',
   );
   const core = await Core.create(platform.threads);
+  let table: FeatureTable | undefined;
   try {
-    const table = core.within(new Scope(core), () => new FeatureTable(core, cache, run.tableRows));
+    table = core.within(new Scope(core), () => new FeatureTable(core, cache, run.tableRows, platform));
     const trained = [];
     for (const [index, { training, shape, examples }] of run.parts.entries()) {
       const key = `${id}/${index}`;
       const train = async () => {
-        const lockstep = new Lockstep(table, examples, run.question, shape, training, run.muted);
+        const lockstep = new Lockstep(defined(table), examples, run.question, shape, training, run.muted);
         await trainToEnd(
           platform.store,
           key,
@@ -136,5 +137,6 @@ export async function trainParts(
     return trained;
   } finally {
     core.dispose();
+    await table?.close();
   }
 }
