@@ -7,7 +7,7 @@ import type { BadClip, Clip, Split } from '../datasets/manifest.ts';
 import type { ModelCard, Upstream } from '../upstreams/upstream.ts';
 import { clipCounts, clipsOf, excerptsIn, inManifestOrder, mainParts } from './design.ts';
 import { listDeviations } from './deviations.ts';
-import { budgetBytes, featureKey, storedKeys } from './features/cache.ts';
+import { budgetBytes, countStored, featureKey } from './features/cache.ts';
 import { rememberedChoice } from './features/choose-runtime.ts';
 import { lengthOf, type Excerpt } from './features/excerpt.ts';
 import { hasNoNetwork, memoryNeeded, usableRuntimes, type Runtime } from './features/runtimes.ts';
@@ -122,10 +122,8 @@ export async function planRun(
   const excerpts = worthStoring(setup, design.parts, samplesOf);
 
   const sampled = excerpts.filter(({ clip }) => sample.has(clip));
-  const stored = await storedKeys(store, upstream);
-  const cachedShare =
-    sampled.filter((excerpt) => stored.has(featureKey(upstream, reduction, survey, excerpt))).length /
-    Math.max(1, sampled.length);
+  const keys = sampled.map((excerpt) => featureKey(upstream, reduction, survey, excerpt));
+  const cachedShare = (await countStored(store, upstream, reduction, keys)) / Math.max(1, keys.length);
   const pace = await paceOf(upstream, survey, sampled.slice(0, SAMPLED_CLIPS), job);
   const secondsPerSample =
     pace.macs / (choice?.macsPerSecond ?? NETWORK_EFFICIENCY * coreRate) + pace.seconds;

@@ -37,6 +37,7 @@ export interface Reduction<Value> {
 /** Browsers refuse larger values. */
 const MAX_ENTRY_BYTES = 120e6;
 const DEFAULT_BUDGET_BYTES = 50e9;
+const READ_AT_ONCE = { frames: 64, means: 256 };
 
 export function featureKey(
   { card }: Upstream,
@@ -49,6 +50,18 @@ export function featureKey(
 
 export async function storedKeys(store: Store, { card }: Upstream): Promise<Set<string>> {
   return new Set(await store.keys('features', `${card.hash}/`));
+}
+
+/** Of a few keys. Means are small and may be very many, so they are read; frames are large, so they are listed. */
+export async function countStored(
+  store: Store,
+  upstream: Upstream,
+  { budgeted }: Reduction<unknown>,
+  keys: readonly string[],
+): Promise<number> {
+  if (!budgeted) return (await store.get('features', keys)).filter(Boolean).length;
+  const stored = await storedKeys(store, upstream);
+  return keys.filter((key) => stored.has(key)).length;
 }
 
 /** The user's budget, or half of the room that there is. `cachedBytes` of the run's frames are stored already. */
@@ -117,7 +130,7 @@ export class FeatureCache<Value> {
     const values = new Map<Excerpt, Value>();
     for (const group of chunks(
       excerpts.filter(({ once }) => !once),
-      64,
+      this.reduction.budgeted ? READ_AT_ONCE.frames : READ_AT_ONCE.means,
     )) {
       const stored = await this.platform.store.get(
         'features',

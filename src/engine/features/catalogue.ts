@@ -51,7 +51,9 @@ export async function noteFeatures(store: Store, model: string, dataset: string,
   if (keys.length === 0) return;
   const audio = [...new Set(keys.map((key) => parseKey(key).mark))].sort();
   const note = encodeJson({ formatVersion: 1, model, dataset, audio } satisfies z.infer<typeof Note>);
-  await store.put('datasets', [[`${parseKey(keys[0]).family}/${(await sha256(note)).slice(0, 32)}`, note]]);
+  const key = `${parseKey(keys[0]).family}/${(await sha256(note)).slice(0, 32)}`;
+  // A folder that has all of a run's features need not be writable.
+  if (!(await store.get('datasets', [key]))[0]) await store.put('datasets', [[key, note]]);
 }
 
 async function readNotes(store: Store, family: string) {

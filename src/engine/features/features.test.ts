@@ -101,6 +101,16 @@ test('a table too small for all excerpts still gives each its own features, even
   );
 });
 
+test('a run whose features are all stored writes nothing, and asks for its clips’ facts together', async () => {
+  const platform = testPlatform();
+  const excerpts = range(12).map((index) => excerptOf(`${index}.wav`, 0.1));
+  await filledCache(tiny, excerpts, platform);
+  const [get, put] = [vi.spyOn(platform.store, 'get'), vi.spyOn(platform.store, 'put')];
+  await filledCache(tiny, excerpts, platform);
+  expect(put).not.toHaveBeenCalled();
+  expect(get.mock.calls.filter(([shelf]) => shelf === 'audio').map(([, keys]) => keys.length)).toEqual([12]);
+});
+
 describe('auto', () => {
   const work = { firstClips: [new Random(1).uniform(8000, 0.5)], clipCount: 1e9 };
 

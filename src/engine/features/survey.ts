@@ -37,6 +37,13 @@ export interface Surveyed extends z.infer<typeof Facts> {
   audioHash: string;
 }
 
+interface OpenedFile {
+  audio: InputFile;
+  clips: Clip[];
+  bytes: Bytes;
+  audioHash: string;
+}
+
 export class Survey {
   readonly badClips = new Map<Clip, BadClip>();
   private readonly known = new Map<InputFile, Surveyed>();
@@ -60,7 +67,12 @@ export class Survey {
       ([audio]) => Math.max(audio.size, BYTES_AT_ONCE / FILES_AT_ONCE),
       BYTES_AT_ONCE,
     )) {
-      const learnt = (await Promise.all(group.map((file) => this.examine(...file)))).flat();
+      const opened = (await Promise.all(group.map((file) => this.open(...file)))).flat();
+      const stored = await this.store.get(
+        'audio',
+        opened.map(({ audioHash }) => audioHash),
+      );
+      const learnt = (await Promise.all(opened.map((file, at) => this.examine(file, stored[at])))).flat();
       if (learnt.length > 0) await ifRoom(this.store.put('audio', learnt));
       await stage.advance(group.length);
     }
@@ -106,24 +118,35 @@ export class Survey {
     );
   }
 
+  private blame(clips: Clip[], error: unknown): [] {
+    if (!isBadInput(error)) throw error;
+    for (const clip of clips) this.badClips.set(clip, { id: clip.id, reason: error.message });
+    return [];
+  }
+
+  /** Nothing, for a file that cannot be read. */
+  private async open(audio: InputFile, clips: Clip[]): Promise<OpenedFile[]> {
+    try {
+      const bytes = await audio.read();
+      return [{ audio, clips, bytes, audioHash: await this.hash(bytes) }];
+    } catch (error) {
+      return this.blame(clips, error);
+    }
+  }
+
   /** Gives the entry to store, if there is a new one. */
-  private async examine(audio: InputFile, clips: Clip[]): Promise<[string, Bytes][]> {
-    const blame = (error: unknown) => {
-      if (!isBadInput(error)) throw error;
-      for (const clip of clips) this.badClips.set(clip, { id: clip.id, reason: error.message });
-      return undefined;
-    };
-    const bytes = await audio.read().catch(blame);
-    if (!bytes) return [];
-    const audioHash = await this.hash(bytes);
-    const stored = Facts.safeParse(decodeJson((await this.store.get('audio', [audioHash]))[0])).data;
+  private async examine(
+    { audio, clips, bytes, audioHash }: OpenedFile,
+    entry: Bytes | undefined,
+  ): Promise<[string, Bytes][]> {
+    const stored = entry && Facts.safeParse(decodeJson(entry)).data;
     try {
       const facts = stored ?? (await this.measure(await decodeAudio(bytes, audio.path)));
       ensureLongEnough(this.upstream, facts.samples, audio.path);
       this.known.set(audio, { ...facts, audioHash });
       return stored ? [] : [[audioHash, encodeJson(facts)]];
     } catch (error) {
-      return blame(error) ?? [];
+      return this.blame(clips, error);
     }
   }
 

@@ -65,7 +65,9 @@ export function changedSinceDrop(path: string): Interruption {
 export function inputFile({ path, file }: FoundFile): InputFile {
   const read = async (start?: number, end?: number) => {
     try {
-      return new Uint8Array(await file.slice(start, end).arrayBuffer());
+      // A slice is one more trip to the browser's own process.
+      const part = !start && end === undefined ? file : file.slice(start, end);
+      return new Uint8Array(await part.arrayBuffer());
     } catch {
       throw changedSinceDrop(path);
     }
