@@ -60,6 +60,21 @@ export class App {
     await (await chooser).setFiles(paths);
   }
 
+  /** No test can answer `showDirectoryPicker`, so it is made to give the handle of a drop, which can only read. */
+  async answerFolderPicker(path: string) {
+    await this.page.evaluate(() => {
+      const take = (event: DragEvent) => {
+        event.stopImmediatePropagation();
+        event.preventDefault();
+        const handle = event.dataTransfer!.items[0].getAsFileSystemHandle!();
+        window.showDirectoryPicker = () => handle as Promise<FileSystemDirectoryHandle>;
+        dispatchEvent(new DragEvent('dragleave'));
+      };
+      addEventListener('drop', take, { capture: true, once: true });
+    });
+    await this.drop(path);
+  }
+
   /** Fills in fields under "More settings". */
   async set(fields: Record<string, string>) {
     const more = this.step('Task').locator('details', { hasText: 'More settings' });

@@ -8,7 +8,9 @@ test('two sets side by side give one spoofing report, and a score file for each'
   folder,
 }) => {
   await app.button('FBANK').click();
-  await app.drop(await folder('spoofing', { ...asvspoof2019(), ...inTheWild() }));
+  await app.answerFolderPicker(await folder('spoofing', { ...asvspoof2019(), ...inTheWild() }));
+  await app.button('Choose large folder').click();
+  await expect(page.getByText('are hidden by the browser')).toBeVisible();
   await expect(app.step('Dataset')).toContainText('ASVspoof 2019 LA, In-the-Wild');
   await app.set(SHORT);
   const { task } = await app.run();

@@ -73,6 +73,17 @@ export function pickedItems(files: File[]): Item[] {
   ];
 }
 
+/**
+ * Asks for a folder by its handle alone, where the browser can; nothing if the user declines. A file input holds the page
+ * still while the browser opens each of its files. But no one can tell which names the handle skips.
+ */
+export async function pickLargeFolder(): Promise<Item[]> {
+  const handle = await window.showDirectoryPicker?.({ id: 'corpus', mode: 'read' }).catch((error: Error) => {
+    if (error.name !== 'AbortError') throw error;
+  });
+  return handle ? [{ key: crypto.randomUUID(), name: handle.name, folder: true, handle }] : [];
+}
+
 /** Lets a worker list these items once each, at its own pace. */
 export function fileFeed(items: readonly Item[]): NextFiles {
   const byKey = new Map(items.map((item) => [item.key, item]));

@@ -4,7 +4,7 @@ import type { Job } from '../../base/job.ts';
 import type { ModelCard, UpstreamOptions } from '../../upstreams/upstream.ts';
 import type { Failure } from '../bridge/failure.ts';
 import { engine } from '../bridge/workers.ts';
-import type { Item } from '../files/items.ts';
+import { isAtHand, type Item } from '../files/items.ts';
 import type { OpenedDataset } from '../services/engine.ts';
 import type { TaskChoice } from '../services/tasks.ts';
 import {
@@ -23,6 +23,9 @@ import { formOf, settingsOf, type Form } from './form.ts';
 import { feedOf, planRequest, type Planned } from './requests.ts';
 import { Task } from './task.svelte.ts';
 import type { UnfinishedRun } from './unfinished.ts';
+
+const SKIPPED_NAMES =
+  'Chosen this way, files and folders whose names Windows forbids, such as 12:30.wav, are hidden by the browser. If the corpus has any, drop the folder instead.';
 
 /** What the user has chosen for the next run, and what was understood of it. */
 class Setup {
@@ -269,6 +272,7 @@ class Setup {
       }
       void this.addToModel(pick(sorted.modelExtras));
     }
+    if (!items.every(isAtHand)) return SKIPPED_NAMES;
     return sorted.unused.length > 0
       ? `Not used, being neither a checkpoint nor audio: ${names(sorted.unused)}.`
       : undefined;

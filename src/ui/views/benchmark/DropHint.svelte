@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Item } from '../../files/items.ts';
+  import { pickLargeFolder, type Item } from '../../files/items.ts';
   import type { Role } from '../../sources.ts';
   import { setup } from '../../state/setup.svelte.ts';
   import Icon, { type IconName } from '../../widgets/Icon.svelte';
@@ -8,6 +8,11 @@
   let { role, icon, title, about }: { role: Role; icon: IconName; title: string; about: string } = $props();
 
   const onpick = (items: Item[]) => setup.receive(items, role);
+
+  async function chooseLarge() {
+    const items = await pickLargeFolder();
+    if (items.length > 0) onpick(items);
+  }
 </script>
 
 <div class="zone">
@@ -17,6 +22,11 @@
   <div class="row">
     <PickButton label="Choose folder of the {role}" folder {onpick}>Choose folder</PickButton>
     <PickButton label="Choose files of the {role}" {onpick}>Choose files</PickButton>
+    {#if role === 'dataset' && window.showDirectoryPicker}
+      <button type="button" title="For more than a few thousand files" onclick={chooseLarge}>
+        Choose large folder
+      </button>
+    {/if}
   </div>
 </div>
 
