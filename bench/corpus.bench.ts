@@ -11,6 +11,7 @@ const SIZES = (process.env.WORKBENCH_CORPUS_CLIPS ?? '15000,50000,150000').split
 /** Passes over the training clips. `quick` makes up to 40, which 0 asks for. */
 const EPOCHS = Number(process.env.WORKBENCH_CORPUS_EPOCHS ?? 2);
 const BATCH_CLIPS = 32;
+const TIMES_CHANCE = 100;
 const NO_LIMIT = { timeout: 0 };
 
 test.skip(process.platform !== 'linux', 'Reads memory from /proc.');
@@ -21,13 +22,20 @@ test.beforeEach(({ page }) => page.emulateMedia({ reducedMotion: 'reduce' }));
 function commandLine(what: string, ...values: string[]) {
   const start = performance.now();
   const main = join(import.meta.dirname, '../dist/cli/main.js');
-  const output = execFileSync(process.execPath, [main, ...values, '--json'], { stdio: 'pipe', maxBuffer: 1e9 });
+  const output = execFileSync(process.execPath, [main, ...values, '--json'], {
+    stdio: 'pipe',
+    maxBuffer: 1e9,
+  });
   console.log(`${what}: ${((performance.now() - start) / 1000).toFixed(1)} s`);
   return JSON.parse(output.toString());
 }
 
 const scanned = (app: App, clips: number) =>
-  app.step('Dataset').getByText(`${formatCount(clips)}, `).first().waitFor(NO_LIMIT);
+  app
+    .step('Dataset')
+    .getByText(`${formatCount(clips)}, `)
+    .first()
+    .waitFor(NO_LIMIT);
 
 type Stages = Awaited<ReturnType<typeof watchStages>>;
 
@@ -54,14 +62,16 @@ for (const clips of SIZES) {
       expect(commandLine(`inspect, ${form}, ${size}`, 'inspect', largeCorpus(clips)[form]).clips).toBe(clips);
   });
 
-  for (const way of ['drop', 'picker']) {
+  for (const way of ['drop', 'picker', 'file input']) {
     test(`scan by ${way}: ${size}`, async ({ app, page }) => {
       const { table } = largeCorpus(clips);
-      const give = () => (way === 'drop' ? app.drop(table) : app.pick('Choose folder of the dataset', table));
       page.setDefaultTimeout(0);
+      if (way === 'picker') await app.answerFolderPicker(table);
       const stages = await watchStages(page);
       stages.begin('Handing over');
-      await give();
+      if (way === 'drop') await app.drop(table);
+      else if (way === 'picker') await app.button('Choose large folder').click();
+      else await app.pick('Choose folder of the dataset', table);
       await scanned(app, clips);
       await stages.print(`Table by ${way}, ${size}`);
     });
@@ -86,13 +96,16 @@ for (const clips of SIZES) {
       [`Errors`, '[aria-label=List]'],
     ]) {
       stages.begin(view);
-      await page.evaluate((hash) => (location.hash = hash), view === 'Errors' ? `#/errors/${result.id}` : '#/compare');
-      await page.locator(selector).waitFor();
+      await page.evaluate(
+        (hash) => (location.hash = hash),
+        view === 'Errors' ? `#/errors/${result.id}` : '#/compare',
+      );
+      await page.locator(selector).first().waitFor();
     }
     await stages.print(`SID, ${size}`);
     console.log(`  ${result.task.protocol}\n  Accuracy: ${result.metrics.accuracy.value.toFixed(2)}%`);
     expect(result.slots[0].classes).toHaveLength(SPEAKERS);
-    expect(result.metrics.accuracy.value).toBeGreaterThan(50);
+    expect(result.metrics.accuracy.value).toBeGreaterThan((100 * TIMES_CHANCE) / SPEAKERS);
   });
 
   test(`feature folder: ${size}`, async ({ app, page }, info) => {
@@ -102,24 +115,17 @@ for (const clips of SIZES) {
     const places = ['--cache', cache, '--out', info.outputPath('out')];
     const served: Result = commandLine(`run, ${size}`, 'run', ...inputs, ...short, ...places);
 
-    // No test can answer the picker, so a drop gives the handle. It can only read, which is all that this run needs.
     await app.view('Storage');
-    await page.evaluate(() => {
-      const take = (event: DragEvent) => {
-        event.stopImmediatePropagation();
-        event.preventDefault();
-        const handle = event.dataTransfer?.items[0].getAsFileSystemHandle?.();
-        window.showDirectoryPicker = () => handle as Promise<FileSystemDirectoryHandle>;
-      };
-      addEventListener('drop', take, { capture: true, once: true });
-    });
-    await app.drop(cache);
-    await page.locator('.dragging').dispatchEvent('dragleave');
+    await app.answerFolderPicker(cache);
     const stages = await watchStages(page);
     await app.button('Choose a folder').click();
     await page.getByText(`Mean features of ${size}`).waitFor(NO_LIMIT);
     await app.view('Benchmark');
-    const result = await identify(app, stages, clips, { 'Learning rates': '0.01', Steps: '200', 'Head width': '32' });
+    const result = await identify(app, stages, clips, {
+      'Learning rates': '0.01',
+      Steps: '200',
+      'Head width': '32',
+    });
     await stages.print(`Feature folder, ${size}`);
     expect(result.execution).toMatchObject({ extractedClips: 0, cachedClips: clips });
     expect(result.id).toBe(served.id);

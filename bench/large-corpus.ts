@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { range } from '../src/base/collections.ts';
+import { product, range } from '../src/base/collections.ts';
 import { Random } from '../src/base/random.ts';
 import { derive } from '../src/tensor/graph/param.ts';
 import { Builder } from '../src/tensor/onnx/builder.ts';
@@ -14,7 +14,7 @@ const KEPT_IN = process.env.WORKBENCH_CORPUS_DIR ?? join(tmpdir(), 'superb-workb
 export const SPEAKERS = 1251;
 const CLIPS_PER_VIDEO = 7;
 const CLIP_SAMPLES = 400;
-const [LAYERS, WIDTH] = [13, 768];
+const [LAYERS, WIDTH, CHANNELS] = [13, 768, 64];
 /** VoxCeleb1's. */
 const SHARES = { dev: 0.045, test: 0.054 };
 
@@ -54,22 +54,27 @@ export function largeCorpus(clips: number) {
   return corpus;
 }
 
-/** The folder of an ONNX file: one random convolution, and then layers that each keep less of it than the one before. */
+/** The folder of an ONNX file: a narrow random convolution, widened, which each layer bends more than the one before. */
 export async function cheapModel(): Promise<string> {
   const b = new Builder('', 'inside');
-  const shape = [WIDTH, 1, CLIP_SAMPLES];
-  const bound = Math.sqrt(3 / CLIP_SAMPLES);
-  const weight = derive(shape, [], () => new Random('cheap').uniform(WIDTH * CLIP_SAMPLES, bound));
-  const first = b.op('Conv', [b.reshape('input_values', 1, 1, -1), b.weight(weight)], { strides: [320] });
-  const frames = b.transpose(first, 0, 2, 1);
+  const drawn = (shape: number[], fanIn: number) =>
+    b.weight(
+      derive(shape, [], () => new Random('cheap', fanIn).uniform(product(shape), Math.sqrt(3 / fanIn))),
+    );
+  const filters = drawn([CHANNELS, 1, CLIP_SAMPLES], CLIP_SAMPLES);
+  const narrow = b.op('Conv', [b.reshape('input_values', 1, 1, -1), filters], { strides: [320] });
+  const frames = b.op('MatMul', [b.transpose(narrow, 0, 2, 1), drawn([CHANNELS, WIDTH], CHANNELS)]);
   const outputs = range(LAYERS).map((layer) => ({
     name: `hidden_states.${layer}`,
     shape: [1, 'frames', WIDTH],
-    value: b.op('Sin', [b.op('Mul', [frames, b.float(0.5 + layer / 4)])]),
+    value: b.op('Tanh', [b.op('Mul', [frames, b.float(0.5 + layer / 4)])]),
   }));
   await b.embedWeights();
   const folder = join(KEPT_IN, 'cheap-model');
   write(join(folder, 'model.onnx'), encodeModel(b, { name: 'input_values', shape: [1, 'samples'] }, outputs));
-  write(join(folder, 'preprocessor_config.json'), JSON.stringify({ do_normalize: true, sampling_rate: 16000 }));
+  write(
+    join(folder, 'preprocessor_config.json'),
+    JSON.stringify({ do_normalize: true, sampling_rate: 16000 }),
+  );
   return folder;
 }

@@ -1,7 +1,7 @@
 /** Follows the app through its progress bars, and says what each stage cost. */
 import type { Page } from '@playwright/test';
 import { groupBy, sum } from '../src/base/collections.ts';
-import { browserProcesses, pageMemory } from './measure.ts';
+import { browserProcesses } from './measure.ts';
 
 interface Span {
   start: number;
@@ -14,6 +14,8 @@ declare global {
     longTasks: Span[];
   }
 }
+
+const LOOK_EVERY_MS = 2000;
 
 const megabytes = (bytes: number) => Math.round(bytes / 1e6);
 
@@ -32,9 +34,19 @@ function watchPage(): void {
 }
 
 export async function watchStages(page: Page) {
+  const peaks = { renderer: 0, browser: 0 };
+  async function look() {
+    const processes = await browserProcesses(page);
+    for (const { type, peakBytes } of processes)
+      if (type === 'renderer' || type === 'browser') peaks[type] = Math.max(peaks[type], peakBytes);
+    return processes;
+  }
+  // Chromium sets the kernel's record of its peaks back now and then.
+  const looking = setInterval(() => look().catch(() => clearInterval(looking)), LOOK_EVERY_MS).unref();
+
   async function mark(name: string) {
     const at = Date.now();
-    const processes = await browserProcesses(page);
+    const processes = await look();
     const cpuOf = (isPage: boolean) =>
       sum(processes.filter(({ type }) => (type === 'renderer') === isPage).map(({ cpuTime }) => cpuTime));
     return {
@@ -42,8 +54,8 @@ export async function watchStages(page: Page) {
       at,
       pageCpu: cpuOf(true),
       otherCpu: cpuOf(false),
-      pagePeak: (await pageMemory(page)).peakBytes,
-      browserPeak: processes.find(({ type }) => type === 'browser')?.peakBytes ?? NaN,
+      pagePeak: peaks.renderer,
+      browserPeak: peaks.browser,
     };
   }
   const marks: ReturnType<typeof mark>[] = [];
@@ -56,6 +68,7 @@ export async function watchStages(page: Page) {
     begin,
     /** A row for each stage so far. Peaks are those reached by its end. */
     async print(title: string): Promise<void> {
+      clearInterval(looking);
       const all = await Promise.all([...marks.splice(0), mark('')]);
       const longTasks = await page.evaluate(() => window.longTasks);
       const spans = all.slice(1).map((to, index) => ({ from: all[index], to }));
