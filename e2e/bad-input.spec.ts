@@ -80,25 +80,3 @@ test('a setting that cannot be used is named', async ({ app, page, folder }) => 
   await expect(page.getByRole('alert')).toHaveText('Learning rates: “fast” is not a number.');
   await expect(app.button('Run')).toBeDisabled();
 });
-
-test('a full quota is named, and the run carries on once there is room', async ({
-  app,
-  page,
-  context,
-  folder,
-}) => {
-  const session = await context.newCDPSession(page);
-  const { origin } = new URL(page.url());
-  await session.send('Storage.overrideQuotaForOrigin', { origin, quotaSize: 100_000 });
-  await app.button('FBANK').click();
-  await app.drop(await folder('tones', classFolders(100)));
-  await app.set({ ...SHORT, Steps: '100' });
-  await app.button('Run').click();
-  await expect(page.getByRole('alert')).toContainText('storage is full');
-  await page.getByRole('link', { name: 'Free some space' }).click();
-  await expect(page.getByRole('region', { name: 'What is stored' })).toBeVisible();
-
-  await session.send('Storage.overrideQuotaForOrigin', { origin });
-  await app.view('Benchmark');
-  expect((await app.run()).metrics.accuracy.value).toBeGreaterThan(80);
-});

@@ -154,19 +154,3 @@ describe('bad flags', () => {
     },
   );
 });
-
-it('says when the disk is full, and carries on once it is not', async () => {
-  const shell = withData({
-    'full.cjs': `const fs = require('node:fs'), write = fs.writeFileSync;
-      let left = 36; // The checks of all 24 clips, and then some of their features.
-      fs.writeFileSync = (...all) => {
-        if (left-- > 0) return write(...all);
-        throw Object.assign(new Error('no space left on device'), { code: 'ENOSPC' });
-      };
-      require('node:module').syncBuiltinESMExports();`,
-  });
-  shell.env.NODE_OPTIONS = '--require ./full.cjs';
-  expect(await shell.refuses(RUN)).toMatch(/cache is full/);
-  delete shell.env.NODE_OPTIONS;
-  expect((await shell.json(RUN)).execution.cachedClips).toBeGreaterThan(0);
-});

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { tempFolder } from '../../testing/files.ts';
 import { range } from '../base/collections.ts';
+import { Interruption } from '../base/errors.ts';
 import { readText, type FileSet } from '../base/files.ts';
 import { openFile, openPath } from './files.ts';
 
@@ -72,6 +73,7 @@ it('names a file that is missing, shrinks or vanishes', async () => {
   await expect(file.read()).rejects.toThrow(/a\.wav: it changed while it was in use/);
   rmSync(path);
   await expect(file.read()).rejects.toThrow(/a\.wav: there is no such file/);
+  await expect(file.read()).rejects.toThrow(Interruption);
 });
 
 it.runIf(existsSync('/proc/self/fd'))('holds no descriptors, however many reads are under way', async () => {

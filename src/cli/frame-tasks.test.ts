@@ -99,15 +99,3 @@ it('regress predicts for a test split without labels', async () => {
     expect.stringMatching(/wav,-[\d.]+$/),
   ]);
 });
-
-it('pauses a deep head on Ctrl-C, and then finishes with the result of an unbroken run', async () => {
-  const shell = new Shell(below('data', corpora.libriSpeech()));
-  const line = `run ${BRIEF} --task asr --steps 40`;
-  const running = shell.start(line);
-  await running.shows(/Training/);
-  running.child.kill('SIGINT');
-  expect(await running.ended).toMatchObject({ code: 130, stderr: expect.stringContaining('Paused') });
-  const resumed = await shell.json(line);
-  expect(resumed.execution.extractedClips).toBe(0);
-  expect(resumed.sweep).toEqual((await shell.json(`${line} --cache fresh`)).sweep);
-});

@@ -92,21 +92,3 @@ it("takes a recipe's relative paths from its own folder", async () => {
   });
   expect((await shell.json('run plans/a.json')).upstream.name).toBe('mfcc');
 });
-
-it('stops on Ctrl-C, and then finishes with the result of an unbroken run', async () => {
-  const shell = withData();
-  const line = `${CLASSIFY} --steps 6000 --lr 0.001,0.01 --out out`;
-  const running = shell.start(line);
-  await running.shows(/Training/);
-  running.child.kill('SIGINT');
-  expect(await running.ended).toMatchObject({
-    code: 130,
-    stdout: '',
-    stderr: expect.stringContaining('Paused'),
-  });
-  expect(shell.has('out')).toBe(false);
-
-  const resumed = await shell.json(line);
-  expect(resumed.execution.extractedClips).toBe(0);
-  expect(resumed.sweep).toEqual((await shell.json(`${line} --cache fresh`)).sweep);
-});

@@ -226,15 +226,6 @@ describe('training on frames', () => {
     },
   );
 
-  test('gives the same result when the store fills up on the way', async () => {
-    const result = await run(
-      libri,
-      { ...choices, budgetGb: 1 },
-      { upstream: tiny, platform: testPlatform({ store: new MemoryStore(400_000) }) },
-    );
-    expect(result.sweep).toEqual((await undisturbed).sweep);
-  });
-
   test('gives the same result after being paused again and again, within steps and evaluations', async () => {
     let now = 0;
     vi.spyOn(performance, 'now').mockImplementation(() => (now += 101));

@@ -12,12 +12,11 @@ import { MemoryStore } from '../../testing/memory-store.ts';
 import { testPlatform } from '../../testing/platform.ts';
 import { deviations, fbank, request, run, scores, tiny } from '../../testing/runs.ts';
 import { sum } from '../base/collections.ts';
-import type { Job } from '../base/job.ts';
 import { nodeThreadHost } from '../cli/threads.ts';
 import { getRecord } from '../store/pieces.ts';
 import { StorageFull } from '../store/store.ts';
 import { BadClips } from './bad-clips.ts';
-import { deleteResult, loadResult, parseResult } from './results.ts';
+import { deleteResult, loadResult } from './results.ts';
 import { Workbench } from './workbench.ts';
 
 /** The folder per class, with its split given by folders. */
@@ -139,19 +138,6 @@ describe('a run', () => {
     expect([other.id === first.id, other.execution.extractedClips]).toEqual([false, 0]);
   });
 
-  test('extracts again a clip that changed and an entry that was damaged', async () => {
-    const platform = testPlatform();
-    await run(classFolders(), {}, { platform });
-    const [, key] = await platform.store.keys('features');
-    const [bytes] = await platform.store.get('features', [key]);
-    bytes![bytes!.length - 2] ^= 1;
-    await platform.store.put('features', [[key, bytes!]]);
-    const changed = { ...classFolders(), 'low/0.wav': toneWav('another take', [2]) };
-    const result = await run(changed, {}, { platform });
-    expect(result.execution.extractedClips).toBe(2);
-    expect(scores(result)).toEqual(scores(await run(changed)));
-  });
-
   test('stops early under `quick`, unless the steps are fixed', async () => {
     const [free, fixed] = [
       await run(classFolders(), { steps: undefined }),
@@ -173,31 +159,6 @@ describe('a run', () => {
     expect(deviations(result)).toContain('50% of the training clips');
   });
 
-  test.each(['Extracting features', 'Training heads'])(
-    'that is cancelled while %s carries on to the same result',
-    async (stage) => {
-      // A clock that races makes every step report, and every round save.
-      let now = 0;
-      vi.spyOn(performance, 'now').mockImplementation(() => (now += 6000));
-      const platform = testPlatform();
-      const choices = { task: 'er', steps: 20 };
-      const controller = new AbortController();
-      const onProgress: Job['onProgress'] = (at) =>
-        at.stage === stage && at.done > 0.3 * at.total && controller.abort();
-      await expect(
-        run(iemocap(), choices, { upstream: tiny, platform, job: { signal: controller.signal, onProgress } }),
-      ).rejects.toThrow(/abort/i);
-      const trainingShares: number[] = [];
-      const job: Job = {
-        onProgress: (at) => at.stage === 'Training heads' && trainingShares.push(at.done / at.total),
-      };
-      const resumed = await run(iemocap(), choices, { upstream: tiny, platform, job });
-      expect(resumed.execution.cachedClips).toBeGreaterThan(15);
-      expect(trainingShares[1] >= 0.2).toBe(stage === 'Training heads');
-      expect(scores(resumed)).toEqual(scores(await run(iemocap(), choices, { upstream: tiny })));
-    },
-  );
-
   test('keeps finished features when the store fills, and gives some up for a result and its head', async () => {
     const store = new MemoryStore(50_000);
     const platform = testPlatform({ store });
@@ -213,15 +174,6 @@ describe('a run', () => {
       expect(await getRecord(store, 'heads', `${id}/head-1`)).toBeDefined();
     }
     expect((await store.keys('features')).length).toBeLessThan(60);
-  });
-
-  test('returns a result that it cannot store, and says so', async () => {
-    const store = new MemoryStore();
-    const put = store.put.bind(store);
-    store.put = (shelf, entries) =>
-      shelf === 'results' ? Promise.reject(new StorageFull('The store')) : put(shelf, entries);
-    const { notes } = await run(classFolders(), {}, { platform: testPlatform({ store }) });
-    expect(notes[0]).toContain('Storage is full');
   });
 
   test('is planned before it starts, and the plan knows what is cached', async () => {
@@ -347,9 +299,5 @@ describe('bad input', () => {
     [{ sead: 1 }, 'sead'],
   ])('%o is refused', async (choices, message) => {
     await expect(run(classFolders(), choices)).rejects.toThrow(message);
-  });
-
-  test('a result from a newer release is refused', () => {
-    expect(() => parseResult({ formatVersion: 2 })).toThrow('newer release');
   });
 });

@@ -63,6 +63,15 @@ describe('the folder store', () => {
     expect(everything(folder).filter((entry) => entry.isFile())).toHaveLength(2);
   });
 
+  it('carries on after its folder is deleted', async () => {
+    const folder = tempFolder();
+    const store = new FolderStore(folder);
+    fs.rmSync(folder, { recursive: true });
+    await store.put('results', [['a', Uint8Array.of(1)]]);
+    expect(await store.get('results', ['a'])).toEqual([Uint8Array.of(1)]);
+    expect(fs.readFileSync(join(folder, 'superb-workbench-format'), 'utf8')).toBe('1\n');
+  });
+
   it('refuses a key that would leave the folder', async () => {
     await expect(new FolderStore(tempFolder()).get('models', ['../x'])).rejects.toThrow('not a store key');
   });

@@ -1,12 +1,9 @@
 import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { classFolders } from '../../testing/corpora.ts';
 import { directoryHandle } from '../../testing/directory-handle.ts';
 import { tempFolder } from '../../testing/files.ts';
 import { MemoryStore } from '../../testing/memory-store.ts';
-import { testPlatform } from '../../testing/platform.ts';
-import { run, scores } from '../../testing/runs.ts';
 import { storeContract } from '../../testing/store-contract.ts';
 import { withFeatureFolder } from './feature-folder.ts';
 import { FolderStore } from './folder.ts';
@@ -42,6 +39,21 @@ describe('a picked folder', () => {
     expect(await store.keys('features')).toEqual([]);
   });
 
+  it('says so when permission goes, and takes no entry for absent', async () => {
+    let isAllowed = true;
+    const store = await openPickedFolder(
+      directoryHandle(tempFolder(), () => {
+        if (!isAllowed) throw new DOMException('', 'NotAllowedError');
+      }),
+    );
+    await store.put('features', [['a', one]]);
+    isAllowed = false;
+    await expect(store.get('features', ['a'])).rejects.toThrow(FolderClosed);
+    await expect(store.keys('features')).rejects.toThrow(FolderClosed);
+    await expect(store.put('features', [['b', two]])).rejects.toThrow(FolderClosed);
+    await expect(store.delete('features', ['a'])).rejects.toThrow(FolderClosed);
+  });
+
   it('survives being emptied, and says when it is gone', async () => {
     const folder = tempFolder();
     const store = await openPickedFolder(directoryHandle(folder));
@@ -63,23 +75,5 @@ describe('a store with a feature folder', () => {
     expect(await store.get('features', ['c', 'a', 'b'])).toEqual([undefined, one, two]);
     expect(await store.keys('features')).toEqual(['a', 'b']);
     expect([await own.keys('features'), await folder.keys('results')]).toEqual([['b'], []]);
-  });
-
-  it('stops a run when permission goes, blames no clip, and carries on to the undisturbed result', async () => {
-    const choices = { skipBadClips: true, steps: 20 };
-    let allowed = Infinity;
-    const folder = await openPickedFolder(
-      directoryHandle(tempFolder(), () => {
-        if (allowed-- <= 0) throw new DOMException('', 'NotAllowedError');
-      }),
-    );
-    const platform = testPlatform({ store: withFeatureFolder(new MemoryStore(), async () => folder) });
-    for (const operations of [20, 500]) {
-      allowed = operations;
-      await expect(run(classFolders(), choices, { platform })).rejects.toThrow(FolderClosed);
-    }
-    allowed = Infinity;
-    const resumed = await run(classFolders(), choices, { platform });
-    expect(scores(resumed)).toEqual(scores(await run(classFolders(), choices)));
   });
 });

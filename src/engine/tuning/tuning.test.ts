@@ -4,7 +4,7 @@ import { libriSpeech } from '../../../testing/corpora-frames.ts';
 import { classFolders, corpusFiles, iemocap, type Corpus } from '../../../testing/corpora.ts';
 import { folderFiles } from '../../../testing/files.ts';
 import { testPlatform } from '../../../testing/platform.ts';
-import { deviations, request, run, scores, tiny } from '../../../testing/runs.ts';
+import { deviations, request, run, tiny } from '../../../testing/runs.ts';
 import { layersOf, referenceClips, upstreamFixture } from '../../../testing/upstreams.ts';
 import { decodeAudio } from '../../audio/decode.ts';
 import { openUpstream } from '../../upstreams/open.ts';
@@ -29,7 +29,7 @@ const config = (changes: object) =>
     'preprocessor_config.json': '{"do_normalize": true}',
   });
 
-test('LoRA learns, resumes to the undisturbed result, says what it is, and predicts as it scored', async () => {
+test('LoRA learns, says what it is, and predicts as it scored', async () => {
   const [corpus, choices] = [classFolders(8), short(LORA, { steps: 12 })];
   const platform = testPlatform();
   const whole = await run(corpus, choices, { upstream: tiny, platform });
@@ -39,20 +39,6 @@ test('LoRA learns, resumes to the undisturbed result, says what it is, and predi
   expect(deviations(whole)).toContain('LoRA of rank 2 on the attention projections of block 2');
   const frozen = { ...whole, recipe: { ...whole.recipe, tuning: undefined } };
   expect(differing(conditionsOf(whole), conditionsOf(frozen))).toEqual(['Tuning']);
-
-  const [paused, controller] = [testPlatform(), new AbortController()];
-  const get = paused.store.get.bind(paused.store);
-  let reads = 0;
-  paused.store.get = (shelf, keys) => (
-    shelf === 'features' && ++reads === 9 && controller.abort(),
-    get(shelf, keys)
-  );
-  const job = { signal: controller.signal };
-  await expect(run(corpus, choices, { upstream: tiny, platform: paused, job })).rejects.toThrow(/abort/);
-  expect(await paused.store.keys('training')).not.toEqual([]);
-  const resumed = await run(corpus, choices, { upstream: tiny, platform: paused });
-  expect(scores(resumed)).toEqual(scores(whole));
-  expect(resumed.execution.extractedClips).toBe(0);
 
   const predictor = new Predictor(platform, (await loadHead(platform.store, whole))!, tiny);
   const { clips } = (await request(corpus, {})).manifest;

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { plural } from '../../../base/format.ts';
   import { isWorthRetrying } from '../../bridge/failure.ts';
+  import { itemsIn } from '../../sources.ts';
   import { queue } from '../../state/queue.svelte.ts';
   import { href } from '../../state/route.ts';
   import { runner } from '../../state/run.svelte.ts';
@@ -17,8 +18,13 @@
 
   const run = $derived(runner.task.state);
   const planned = $derived(setup.lastPlan);
-  /** The end of a run is shown only while the same run is set up. */
-  const ended = $derived(planned && runner.current?.key === planned.key ? run : undefined);
+  /** The end of a run is shown only while the same run is set up, from the same drop. */
+  const ended = $derived.by(() => {
+    const { current } = runner;
+    if (!planned || current?.key !== planned.key) return undefined;
+    const given = itemsIn(planned.request);
+    return itemsIn(current.request).every((item) => given.includes(item)) ? run : undefined;
+  });
   const failure = $derived(ended?.name === 'failed' ? ended.failure : undefined);
 </script>
 
