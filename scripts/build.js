@@ -1,11 +1,11 @@
 /**
- * Builds the parts that are missing or out of date. npm runs this as `prepare`, perhaps before anything is
- * installed, so it is plain JavaScript. It leaves standard output to npm.
+ * Builds the parts that are missing or out of date. It may run before anything is installed, so it is plain
+ * JavaScript. It leaves standard output to npm.
  */
-import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { npm } from './npm.js';
 
 const TOOLS = ['package.json', 'package-lock.json'];
 const BUNDLED = [...TOOLS, 'src', 'scripts/plugins', 'licences', 'LICENSE', 'tsconfig.json'];
@@ -22,16 +22,6 @@ const PARTS = [
     output: 'dist/app',
   },
 ];
-
-/** @param {string[]} words */
-function npm(...words) {
-  const script = process.env.npm_execpath;
-  if (!script) throw new Error('Run this as `npm run build`.');
-  // The flags of the npm command that led here, such as `install --global`, arrive in the environment.
-  const flags = ['--global=false', '--prefix=.', '--dry-run=false'];
-  const { status } = spawnSync(process.execPath, [script, ...words, ...flags], { stdio: ['ignore', 2, 2] });
-  if (status !== 0) process.exit(status ?? 1);
-}
 
 /**
  * @param {string} path
@@ -52,9 +42,10 @@ for (const { name, sources, output } of PARTS) {
   // Taken first, so that a file that is saved during the build is built the next time.
   const before = stateOf(...sources);
   if (existsSync(stamp) && readFileSync(stamp, 'utf8') === before + stateOf(output)) continue;
-  if (!existsSync('node_modules/vite')) npm('ci', '--include=dev', '--include=optional', '--ignore-scripts');
+  if (!existsSync('node_modules/vite'))
+    npm('.', 'ci', '--include=dev', '--include=optional', '--ignore-scripts');
   console.error(`Building ${output}`);
-  npm('run', '--silent', `build:${name}`);
+  npm('.', 'run', '--silent', `build:${name}`);
   mkdirSync(dirname(stamp), { recursive: true });
   writeFileSync(stamp, before + stateOf(output));
 }
