@@ -1,14 +1,14 @@
 /** What a run will do, and about what it will cost. */
 import { SAMPLE_RATE } from '../audio/decode.ts';
-import { batchesOf, range, sum } from '../base/collections.ts';
+import { sum } from '../base/collections.ts';
 import type { Job } from '../base/job.ts';
-import { Random } from '../base/random.ts';
-import type { BadClip, Clip, Split } from '../datasets/manifest.ts';
+import type { BadClip, Split } from '../datasets/manifest.ts';
 import type { ModelCard, Upstream } from '../upstreams/upstream.ts';
 import { clipCounts, clipsOf, excerptsIn, inManifestOrder, mainParts } from './design.ts';
 import { listDeviations } from './deviations.ts';
 import { budgetBytes, countStored, featureKey } from './features/cache.ts';
 import { rememberedChoice } from './features/choose-runtime.ts';
+import { estimateLengths, SAMPLED_CLIPS } from './features/estimate.ts';
 import { lengthOf, type Excerpt } from './features/excerpt.ts';
 import { hasNoNetwork, memoryNeeded, usableRuntimes, type Runtime } from './features/runtimes.ts';
 import { Survey } from './features/survey.ts';
@@ -37,6 +37,10 @@ export interface Plan {
   audioSeconds: number;
   /** The share of the clips, from 0 to 1, whose features are cached already. */
   cachedShare: number;
+  /** The upstream's multiply-adds for all features that are worth storing, cached or not. The same on every machine. */
+  featureMacs: number;
+  /** Training clips whose crop or noise is drawn anew at each use, so that their features are never stored. */
+  redrawnClips: number;
   /** The runtime that the time is for. `auto` may find a faster one. */
   runtime: Runtime;
   /** Training's is for the whole schedule on the CPU; early stopping shortens it. */
@@ -50,26 +54,11 @@ export interface Plan {
   tuning?: Setup<unknown>['tuning'];
 }
 
-const SAMPLED_CLIPS = 24;
-const SAMPLED_RUNS = 6;
-/** Of long recordings, fewer are read. */
-const SAMPLED_BYTES = 200e6;
 /** The share of the matrix product's rate that whole networks reach. */
 const NETWORK_EFFICIENCY = 0.85;
 /** Reading, hashing and storing one clip. */
 const SECONDS_PER_CLIP = 0.002;
 const RECORD_OVERHEAD_BYTES = 250;
-
-/** Short runs of neighbours, spread over the dataset: in a Parquet file, neighbours are read together. */
-function sampleOf(clips: Clip[]): Clip[] {
-  if (clips.length <= SAMPLED_CLIPS) return clips;
-  const random = new Random('plan');
-  const [stretch, run] = [Math.floor(clips.length / SAMPLED_RUNS), SAMPLED_CLIPS / SAMPLED_RUNS];
-  return range(SAMPLED_RUNS).flatMap((index) => {
-    const start = index * stretch + random.below(stretch - run + 1);
-    return clips.slice(start, start + run);
-  });
-}
 
 /** The upstream's multiply-adds, and the seconds of decoding and front end, for each sample of some excerpts. */
 async function paceOf(upstream: Upstream, survey: Survey, excerpts: Excerpt[], job: Job) {
@@ -105,18 +94,9 @@ export async function planRun(
   const choice = await rememberedChoice(platform, upstream, usable);
   const runtime = choice?.runtime ?? usable[0];
 
-  // Clips that are not in the sample are taken to have as many samples to the byte.
   const survey = new Survey(store, upstream, method.conditioning);
-  const spread = sampleOf(clipsOf(inManifestOrder(excerptsIn(design.parts), manifest)));
-  const [tried] = batchesOf(spread, ({ audio }) => audio.size, SAMPLED_BYTES);
-  await survey.read(tried, { signal: job.signal });
-  const sample = new Set(tried.filter((clip) => !survey.badClips.has(clip)));
-  const perByte =
-    sum([...sample].map(survey.samplesOf)) / Math.max(1, sum([...sample].map(({ audio }) => audio.size)));
-  const samplesOf = (clip: Clip) =>
-    sample.has(clip)
-      ? survey.samplesOf(clip)
-      : Math.max(upstream.minSamples, Math.round(perByte * clip.audio.size));
+  const clips = clipsOf(inManifestOrder(excerptsIn(design.parts), manifest));
+  const { sample, samplesOf } = await estimateLengths(survey, clips, upstream.minSamples, job);
   const setup = method.setUp(design.parts, samplesOf);
   const { cost } = setup;
   const excerpts = worthStoring(setup, design.parts, samplesOf);
@@ -158,6 +138,8 @@ export async function planRun(
     deviations: listDeviations(task, method, setup),
     audioSeconds: sum(setup.excerpts.map((excerpt) => lengthOf(excerpt, samplesOf))) / SAMPLE_RATE,
     cachedShare,
+    featureMacs: pace.macs * sum(lengths),
+    redrawnClips: setup.excerpts.length - excerpts.length,
     runtime,
     seconds: { features, training, total: features + training },
     storageBytes: (storedShare - cachedShare) * bytes + cost.storedBytes,

@@ -35,7 +35,7 @@ export interface Reduction<Value> {
 }
 
 /** Browsers refuse larger values. */
-const MAX_ENTRY_BYTES = 120e6;
+export const MAX_ENTRY_BYTES = 120e6;
 const DEFAULT_BUDGET_BYTES = 50e9;
 const READ_AT_ONCE = { frames: 64, means: 256 };
 
@@ -76,7 +76,9 @@ export class FeatureCache<Value> {
   readonly runtimes = new Set<string>();
   runtimeChoice?: string;
   /** The keys that belong in the store. */
-  private readonly kept = new Set<string>();
+  readonly kept = new Set<string>();
+  /** Why none does any longer, if so. */
+  full?: StorageFull;
   private loaded?: LoadedUpstream;
   private excerptCount = 0;
 
@@ -198,6 +200,7 @@ export class FeatureCache<Value> {
     } catch (error) {
       // A full store is a smaller budget.
       if (!(error instanceof StorageFull && reduction.budgeted)) throw error;
+      this.full = error;
       this.kept.clear();
     }
     return values;

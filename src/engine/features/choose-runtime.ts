@@ -16,18 +16,19 @@ import { openSession, usableRuntimes, type Runtime } from './runtimes.ts';
 /** The largest difference from the reference that is allowed in any layer, as a share of that layer's RMS. */
 const TOLERANCE = 2e-3;
 /** Below this much work, loading a second runtime takes longer than it could save. */
-const MACS_WORTH_A_TRIAL = 4e11;
+export const MACS_WORTH_A_TRIAL = 4e11;
 
 const choiceSchema = z.object({
-  runtime: z.enum(RUNTIMES).exclude(['auto']),
+  runtime: z.enum([...RUNTIMES, 'cuda']).exclude(['auto']),
   reason: z.string(),
   macsPerSecond: z.number().optional(),
 });
 export type RuntimeChoice = z.infer<typeof choiceSchema>;
 export type LoadedUpstream = RuntimeChoice & { session: Session };
 
-async function choiceKey(platform: Platform, upstream: Upstream): Promise<string> {
-  return `runtime/${await sha256(`${platform.deviceName}\n${upstream.card.hash}`)}`;
+/** Machines that share a cache may have the same processor, and only some of them a GPU. */
+async function choiceKey(platform: Platform, upstream: Upstream, usable: Runtime[]): Promise<string> {
+  return `runtime/${await sha256([platform.deviceName, upstream.card.hash, ...usable].join('\n'))}`;
 }
 
 export async function rememberedChoice(
@@ -35,9 +36,8 @@ export async function rememberedChoice(
   upstream: Upstream,
   usable: Runtime[],
 ): Promise<RuntimeChoice | undefined> {
-  const [stored] = await platform.store.get('settings', [await choiceKey(platform, upstream)]);
-  const choice = choiceSchema.safeParse(decodeJson(stored)).data;
-  return choice && usable.includes(choice.runtime) ? choice : undefined;
+  const [stored] = await platform.store.get('settings', [await choiceKey(platform, upstream, usable)]);
+  return choiceSchema.safeParse(decodeJson(stored)).data;
 }
 
 /** NaN if either holds one, and infinite if their sizes differ. */
@@ -132,7 +132,8 @@ export async function loadUpstream(
   if (remembered) return open(remembered);
   const meanMacs =
     sum(work.firstClips.map((clip) => upstream.cost(clip.length).macs)) / work.firstClips.length;
-  if (meanMacs * work.clipCount < MACS_WORTH_A_TRIAL)
+  // With a named runtime the choice must not rest on the size, or the shards of one run might differ.
+  if (requested === 'auto' && meanMacs * work.clipCount < MACS_WORTH_A_TRIAL)
     return open({
       runtime,
       reason: `${runtime} was used, as the job was too small to gain from timing others.`,
@@ -142,6 +143,8 @@ export async function loadUpstream(
     .slice(0, upstream.validFrames ? 1 : undefined)
     .map((clip) => clip.subarray(0, BATCH_SAMPLES));
   const { session, ...choice } = await trial(platform, upstream, usable, clips, job);
-  await ifRoom(platform.store.put('settings', [[await choiceKey(platform, upstream), encodeJson(choice)]]));
+  await ifRoom(
+    platform.store.put('settings', [[await choiceKey(platform, upstream, usable), encodeJson(choice)]]),
+  );
   return { ...choice, session };
 }

@@ -1,4 +1,5 @@
 /** Loads an upstream on one runtime, if it fits there. */
+import { defined } from '../../base/collections.ts';
 import { InputError } from '../../base/errors.ts';
 import { formatBytes } from '../../base/format.ts';
 import type { Job } from '../../base/job.ts';
@@ -12,7 +13,8 @@ import type { Upstream } from '../../upstreams/upstream.ts';
 import type { Platform } from '../platform.ts';
 import type { Recipe } from '../recipe.ts';
 
-export type Runtime = Exclude<Recipe['runtime'], 'auto'>;
+/** A recipe cannot name `cuda`: its `onnx` takes that where it is there, agrees with the CPU and is faster. */
+export type Runtime = Exclude<Recipe['runtime'], 'auto'> | 'cuda';
 
 /** What is left of a limit for the model, after allocators' waste and the rest of the program. */
 const USABLE_SHARE = 0.9;
@@ -61,6 +63,7 @@ export async function usableRuntimes(
     if (!isGraph || platform.nativeOnnx) wanted.push('onnx');
     if (await platform.onnx.hasGpu()) wanted.push('webgpu');
   }
+  if (wanted.includes('onnx') && (await platform.onnx.cuda?.works())) wanted.push('cuda');
   const usable = wanted.filter((runtime) => !obstacle(platform, upstream, runtime));
   if (usable.length > 0) return usable;
   const remedy = !obstacle(platform, upstream, 'onnx')
@@ -97,5 +100,6 @@ export async function openSession(
   }
   if (runtime === 'wasm' && network.kind === 'graph') return openOnOwnCore(platform, network.graph, job);
   const model = await (network.kind === 'graph' ? writeOnnx(network.graph, job) : network.load(job));
+  if (runtime === 'cuda') return defined(platform.onnx.cuda).open(model);
   return platform.onnx.open(model, runtime === 'webgpu' ? 'webgpu' : 'cpu');
 }

@@ -62,7 +62,8 @@ export class Encoder {
   private async load(firstClips: Samples[], job: Job, toCome?: number): Promise<Session> {
     const { platform, upstream } = this;
     // For a query alone, the CPU reference has answered before any other runtime has loaded.
-    const runtime = toCome ? this.runtime : (await usableRuntimes(platform, upstream, this.runtime))[0];
+    const usable = toCome ? [] : await usableRuntimes(platform, upstream, this.runtime);
+    const runtime = usable.find((own) => own !== 'cuda') ?? this.runtime;
     return (await loadUpstream(platform, upstream, runtime, { firstClips, clipCount: toCome ?? 1 }, job))
       .session;
   }

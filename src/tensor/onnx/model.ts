@@ -16,4 +16,6 @@ export interface OnnxHost {
   /** Whether a real GPU is there. A software adapter is not one. */
   hasGpu(): Promise<boolean>;
   open(model: OnnxModel, device: OnnxDevice): Promise<Session>;
+  /** On a platform that may have it. */
+  cuda?: { works(): Promise<boolean>; open(model: OnnxModel): Promise<Session> };
 }

@@ -67,7 +67,7 @@ class OnnxSession implements Session {
 export async function openOnnxSession(
   ort: OnnxRuntime,
   { bytes, externalData, ...io }: OnnxModel,
-  device: OnnxDevice,
+  device: OnnxDevice | 'cuda',
   threads: number,
 ): Promise<Session> {
   try {
