@@ -18,7 +18,7 @@ import { asJson, writeOutput } from './output.ts';
 import { anchorRecipe } from './recipe-file.ts';
 import { renderReport } from './report.ts';
 import { say } from './terminal.ts';
-import { findUpstream } from './upstream.ts';
+import { findUpstream, loadUpstream } from './upstream.ts';
 
 export const [RESULT, REPORT, RECIPE] = ['result.json', 'report.html', 'recipe.json'];
 
@@ -37,6 +37,13 @@ export async function openData(recipe: Recipe, cache: string, job: Job): Promise
   return { manifest, lexicon, languageModel, noise, textEncoder };
 }
 
+export async function openRequest(recipe: Recipe, cache: string, job: Job): Promise<RunRequest> {
+  // The task and the data come first, so that a slip in either is found before a download.
+  findTask(recipe.task);
+  const data = await openData(recipe, cache, job);
+  return { ...data, recipe, upstream: await loadUpstream(recipe.upstream, { ...recipe, cache }, job) };
+}
+
 /** Nothing is downloaded for a task that will refuse it. */
 async function findTextEncoder({ task, textEncoder }: Recipe, cache: string, job: Job) {
   if (textEncoder === undefined || findTask(task).input !== 'textEncoder') return undefined;
@@ -48,6 +55,7 @@ async function findTextEncoder({ task, textEncoder }: Recipe, cache: string, job
 function describePlan({
   seconds,
   storageBytes,
+  cachedShare,
   freeBytes,
   frames,
   leftOut,
@@ -66,7 +74,7 @@ function describePlan({
     );
   if (frames) {
     const rest =
-      frames.bytes > frames.budgetBytes
+      frames.bytes > frames.budgetBytes && cachedShare < 1
         ? ' The rest is computed again at each use; --budget-gb sets the budget.'
         : '';
     lines.push(

@@ -9,6 +9,7 @@ import type { Result } from '../engine/result.ts';
 import { parseResult } from '../engine/results.ts';
 import { decodeJson } from '../store/record.ts';
 import type { Store } from '../store/store.ts';
+import { FURTHER_INPUTS } from '../tasks/task.ts';
 import { RESULT, writeResult } from './evaluate.ts';
 import { writeOutput } from './output.ts';
 import { anchorRecipe } from './recipe-file.ts';
@@ -18,9 +19,18 @@ const MARK = 'finished.txt';
 /** The command's own log often lies beside a table. */
 const LOG = /\.(log|out|err)$/i;
 
-/** Of the files that some data is read from, but for logs and for `apart`: what the command writes to, and its recipe. */
-export function hashStamps(stamps: Map<string, string>, apart: string[]): Promise<string> {
-  const folders = apart.map((folder) => join(resolve(folder), sep));
+const isWithin = (path: string, folder: string) =>
+  join(resolve(path), sep).startsWith(join(resolve(folder), sep));
+
+/**
+ * Of the files that some data is read from, but for logs and for `apart`: what the command writes to, and its recipe. A
+ * folder that holds any of the recipe's inputs, as `--out .` may, is not set apart.
+ */
+export function hashStamps(stamps: Map<string, string>, recipe: Recipe, apart: string[]): Promise<string> {
+  const named = [recipe.data, ...FURTHER_INPUTS.flatMap((input) => recipe[input] ?? [])];
+  const folders = apart
+    .filter((folder) => !named.some((path) => isWithin(path, folder)))
+    .map((folder) => join(resolve(folder), sep));
   const inputs = [...stamps].filter(
     ([path]) => !LOG.test(path) && !folders.some((folder) => join(path, sep).startsWith(folder)),
   );
@@ -63,11 +73,17 @@ export async function keepingFinished(folder: string, change: () => Promise<void
   if (vouches) await writeOutput(join(folder, MARK), await current());
 }
 
-export async function readFinished(folder: string, key: string, store: Store): Promise<Result | undefined> {
+/** With no `key`, whichever run the folder holds. */
+export async function readFinished(
+  folder: string,
+  key: string | undefined,
+  store: Store,
+): Promise<Result | undefined> {
   const [mark, bytes] = await Promise.all(
     [MARK, RESULT].map((name) => readFile(join(folder, name)).catch(() => undefined)),
   );
-  if (!bytes || mark?.toString() !== (await markOf(key, bytes))) return undefined;
+  const text = mark?.toString() ?? '';
+  if (!bytes || text !== (await markOf(key ?? text.split(' ')[0], bytes))) return undefined;
   const result = parseResult(decodeJson(bytes));
   // These two tasks' parts of predict.zip come from the cache, which may have been deleted.
   const needsOutputs = result.details.kind === 'diarization' || result.details.kind === 'search';

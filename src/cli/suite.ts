@@ -68,7 +68,7 @@ export async function suite({ cache, out, json, ...flags }: SuiteFlags, job: Job
   for (const [task, seeded] of groupBy(recipes, (recipe) => recipe.task)) {
     await failures.past(task, async () => {
       const [data, stamps] = await stamped(() => openData(seeded[0], cache, job));
-      const stampsHash = await hashStamps(stamps, [out, cache]);
+      const stampsHash = await hashStamps(stamps, seeded[0], [out, cache]);
       tasks.push(...seeded.map((recipe) => ({ recipe, data, stampsHash })));
     });
   }

@@ -31,8 +31,7 @@ export interface Valid {
 
 interface Choices {
   cache: string;
-  /** Such a run needs no smoke run. */
-  isFinished?(run: Valid): Promise<boolean>;
+  skipsSmoke?(run: Valid): boolean | Promise<boolean>;
 }
 
 /** What several runs name is opened once. */
@@ -47,7 +46,7 @@ function remembering<T>() {
 }
 
 /** Every run is checked against its files before any has a smoke run, so that a slip shows soon. */
-async function checkCells(workbench: Workbench, cells: Cell[], { cache, isFinished }: Choices, job: Job) {
+async function checkCells(workbench: Workbench, cells: Cell[], { cache, skipsSmoke }: Choices, job: Job) {
   const [dataOf, upstreamOf] = [remembering<[Data, Valid['stamps']]>(), remembering<Upstream>()];
   const runs: Valid[] = [];
   const faults: Fault[] = [];
@@ -79,7 +78,7 @@ async function checkCells(workbench: Workbench, cells: Cell[], { cache, isFinish
     onProgress: (progress) => job.onProgress?.({ ...progress, stage: 'Trying a few clips' }),
   };
   for (const run of runs) {
-    if (faults.length > 0 || (await isFinished?.(run))) continue;
+    if (faults.length > 0 || (await skipsSmoke?.(run))) continue;
     await check(run.cell, async () => {
       run.smoke = await checkBySmoke(workbench, run.request, smoking);
       say(cells.length > 1 ? `${cellName(run.cell)}: ${run.smoke}` : run.smoke);

@@ -33,6 +33,10 @@ test.each([
   [{ formatVersion: 2, novel: true }, /^formatVersion: .*newer release.*$/],
   [{ grid: { 'tuning.dept': [1] } }, /^grid\.tuning\.dept: .*mean tuning\.depth\?$/],
   [{ grid: { steps: [1, 2] } }, /^grid\.steps: cannot vary/],
+  [
+    { grid: { runtime: ['wasm', 'onnx'], seed: [1, 2] } },
+    /^grid\.runtime: cannot be all that two runs differ in.*$/,
+  ],
   [{ grid: { seed: 1 } }, /^grid\.seed: must be a list/],
   [{ grid: { width: [8, 0], seed: [1, 2] } }, /^grid\.width: must be at least 1, not 0\.$/],
   [{ steps: undefined, grid: { seed: [1] } }, /^steps: must be given with a grid/],

@@ -1,5 +1,5 @@
 /** The static checks: from a recipe file's text to its runs. */
-import { product, sum } from '../../base/collections.ts';
+import { groupBy, product, sum } from '../../base/collections.ts';
 import { InputError, messageOf } from '../../base/errors.ts';
 import { formatBytes, formatCount } from '../../base/format.ts';
 import { parseRecipe, recipeSchema, refuseNewer, type Recipe } from '../recipe.ts';
@@ -8,6 +8,7 @@ import { fitFaults } from './fit.ts';
 import {
   cellSchema,
   LARGEST_RECIPE_BYTES,
+  MEANS_OF_RUNNING,
   MOST_CELLS,
   NESTED_FIELDS,
   SHARED_FIELDS,
@@ -112,6 +113,22 @@ function cellFaults(fields: Fields, inGrid: boolean): Fault[] {
 const runOf = (fields: Fields) =>
   parseRecipe(Object.fromEntries(Object.entries(fields).filter(([field]) => field in recipeSchema.shape)));
 
+/** Runs that differ only in how they are computed share their features and their result, so one would pass for the other. */
+function twinFaults(cells: Cell[]): Fault[] {
+  const designOf = ({ recipe }: Cell) =>
+    JSON.stringify(
+      Object.entries(recipe).filter(([field]) => !MEANS_OF_RUNNING.some((own) => own === field)),
+    );
+  return [...groupBy(cells, designOf).values()].flatMap((same) =>
+    MEANS_OF_RUNNING.filter((field) =>
+      same.some(({ recipe }) => recipe[field] !== same[0].recipe[field]),
+    ).map((field) => ({
+      field: `grid.${field}`,
+      message: 'cannot be all that two runs differ in: they would be one run, with the same cached features.',
+    })),
+  );
+}
+
 export function checkFields(json: unknown): Checked {
   try {
     refuseNewer(json);
@@ -138,11 +155,9 @@ export function checkFields(json: unknown): Checked {
   if (faults.length > 0) return refused(faults);
   const cells = all.map(({ choices, fields }) => ({ choices, recipe: runOf(fields) }));
   const distinct = new Map(cells.toReversed().map((cell) => [JSON.stringify(cell.recipe), cell]));
-  return {
-    cells: cells.filter((cell) => distinct.get(JSON.stringify(cell.recipe)) === cell),
-    faults,
-    isGrid,
-  };
+  const kept = cells.filter((cell) => distinct.get(JSON.stringify(cell.recipe)) === cell);
+  const twins = twinFaults(kept);
+  return twins.length > 0 ? refused(twins) : { cells: kept, faults, isGrid };
 }
 
 export function parseJson(text: string): unknown {

@@ -19,6 +19,9 @@ export const cellSchema = recipeSchema.extend({
 /** They make the data and the step budget, which all cells share. */
 export const SHARED_FIELDS = ['data', 'shares', 'skipBadClips', 'lexicon', 'noise', 'steps', 'preset'];
 
+/** They say how a run is computed, and not which run it is. */
+export const MEANS_OF_RUNNING = ['runtime', 'trainOn', 'budgetGb'] as const;
+
 export const NESTED_FIELDS = [
   ...new Set([
     ...tuningSchema.options.flatMap(({ shape }) => Object.keys(shape).map((field) => `tuning.${field}`)),
