@@ -23,6 +23,7 @@ const GROUPS: Group[] = [
   { names: ['instruct'], load: async () => (await import('./commands/instruct.ts')).instructCommands },
   { names: ['stress'], load: async () => (await import('./commands/stress.ts')).stressCommands },
   { names: ['validate', 'draft', 'schema'], load: async () => (await import('./commands/recipes.ts')).recipesCommands },
+  { names: ['extract', 'submit', 'slurm-job'], load: async () => (await import('./commands/cluster.ts')).clusterCommands },
   { names: ['codec'], load: async () => (await import('./commands/codec.ts')).codecCommands },
   { names: ['pesq'], load: async () => (await import('./commands/pesq.ts')).pesqCommands },
   { names: ['workspace'], load: async () => (await import('./commands/workspace.ts')).workspaceCommands },

@@ -1,8 +1,11 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { RUNTIMES, TRAINING_DEVICES } from '../engine/recipe.ts';
+import { TASKS } from '../tasks/registry.ts';
 import { PRESETS } from '../tasks/schedule.ts';
-import { listOf, number, withUpstreamOptions } from './options.ts';
+import { listOf, number, UPSTREAM, withUpstreamOptions } from './options.ts';
 import { withTuningOptions } from './tuning-flags.ts';
+
+export const TASK_IDS = TASKS.map(({ id }) => id).join(', ');
 
 function namedValue(text: string, earlier: Record<string, string> = {}): Record<string, string> {
   const [, name, value] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
@@ -12,6 +15,15 @@ function namedValue(text: string, earlier: Record<string, string> = {}): Record<
 
 export function runtimeOption(): Option {
   return new Option('--runtime <r>', 'what runs the upstream').choices(RUNTIMES);
+}
+
+/** What names a run: a file, flags, or both. */
+export function withRunOptions(command: Command, argument = '[recipe]'): Command {
+  return command
+    .argument(argument, 'a recipe file, of one run or a grid; flags override its fields')
+    .option('--upstream <u>', UPSTREAM)
+    .option('--task <t>', TASK_IDS)
+    .option('--data <path>', 'a corpus, a folder with a folder per class, a table or a Kaldi folder');
 }
 
 export function withRecipeOptions(command: Command): Command {

@@ -9,7 +9,11 @@ const MOST_THREADS = 16;
 // Node 20 has fused multiply-adds behind a flag. They are half again as fast, and give the browser's bits.
 if (process.versions.node.startsWith('20.')) setFlagsFromString('--experimental-wasm-relaxed-simd');
 
-export function nodeThreadHost(threads = Math.min(MOST_THREADS, availableParallelism())): ThreadHost {
+/** Not every cluster confines a job to the cores that it was given. */
+const usableCores = () =>
+  Math.min(availableParallelism(), Number(process.env.SLURM_CPUS_ON_NODE) || Infinity);
+
+export function nodeThreadHost(threads = Math.min(MOST_THREADS, usableCores())): ThreadHost {
   return {
     threads,
     async spawn(setup) {

@@ -1,20 +1,15 @@
 import type { Command } from 'commander';
 import type { Job } from '../../base/job.ts';
-import { TASKS } from '../../tasks/registry.ts';
 import { listOf, number, path, UPSTREAM } from '../options.ts';
-import { withRecipeOptions } from '../recipe-options.ts';
-
-const TASK_IDS = TASKS.map(({ id }) => id).join(', ');
+import { TASK_IDS, withRecipeOptions, withRunOptions } from '../recipe-options.ts';
 
 export function runCommands(program: Command, job: Job): void {
   withRecipeOptions(
-    program
-      .command('run')
-      .description('evaluate an upstream on a dataset; writes the result, a report and the predictions')
-      .argument('[recipe]', 'a recipe file, of one run or a grid; flags override its fields')
-      .option('--upstream <u>', UPSTREAM)
-      .option('--task <t>', TASK_IDS)
-      .option('--data <path>', 'a corpus, a folder with a folder per class, a table or a Kaldi folder')
+    withRunOptions(
+      program
+        .command('run')
+        .description('evaluate an upstream on a dataset; writes the result, a report and the predictions'),
+    )
       .option('--out <dir>', 'where to write; by default a folder for this run under ./results', path)
       .option('--json', 'print the result as JSON'),
   ).action(async (recipe, flags) => (await import('../run.ts')).run(recipe, flags, job));
