@@ -2,29 +2,45 @@
 import 'fake-indexeddb/auto';
 import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { openDB } from 'idb';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
+import { expectClose } from '../../../testing/close.ts';
+import { folderFeed } from '../../../testing/feed.ts';
 import { diskFile, folderFiles, tempFolder } from '../../../testing/files.ts';
 import { MemoryStore } from '../../../testing/memory-store.ts';
 import { fixturePath } from '../../../testing/paths.ts';
 import { testPlatform } from '../../../testing/platform.ts';
 import { fbank } from '../../../testing/runs.ts';
 import { loadAudio } from '../../audio/decode.ts';
-import { memoryFile } from '../../base/files.ts';
+import { InputError } from '../../base/errors.ts';
+import { memoryFile, readText } from '../../base/files.ts';
+import { Stage } from '../../base/job.ts';
 import { readRecipe } from '../../cli/recipe-file.ts';
 import { readDataset } from '../../datasets/read.ts';
 import { FolderStore } from '../../store/folder.ts';
 import { IndexedDbStore } from '../../store/indexed-db.ts';
-import type { Store } from '../../store/store.ts';
+import { ModelLibrary } from '../../store/models.ts';
+import type { Shelf, Store } from '../../store/store.ts';
+import { EngineService } from '../../ui/services/engine.ts';
+import { unfinishedRuns } from '../../ui/state/unfinished.ts';
 import { readResults } from '../compare/import.ts';
 import { Finder } from '../find/finder.ts';
 import { Predictor } from '../heads/predictor.ts';
 import { loadHead, readHeadFiles } from '../heads/stored.ts';
 import { storedSpecimen } from '../layers/specimen.ts';
 import { parseRecipe } from '../recipe.ts';
+import type { Result } from '../result.ts';
 import { loadResult, parseResult } from '../results.ts';
+import { readCurves } from '../stress/curve.ts';
 import { Workbench } from '../workbench.ts';
 import { listHoldings } from './holdings.ts';
 import { importWorkspace } from './import.ts';
+
+const entriesOf = (stores: Record<string, Record<string, string>>) =>
+  Object.entries(stores).flatMap(([shelf, entries]) =>
+    Object.entries(entries).map(
+      ([key, value]) => [shelf, key, new Uint8Array(Buffer.from(value, 'base64'))] as const,
+    ),
+  );
 
 describe.each(readdirSync(fixturePath('stored')))('what %s stored', (version) => {
   const at = (name: string) => fixturePath('stored', version, name);
@@ -36,9 +52,7 @@ describe.each(readdirSync(fixturePath('stored')))('what %s stored', (version) =>
       const database = await openDB(version, number, {
         upgrade: (fresh) => Object.keys(stores).forEach((name) => fresh.createObjectStore(name)),
       });
-      for (const [name, entries] of Object.entries<Record<string, string>>(stores))
-        for (const [key, value] of Object.entries(entries))
-          await database.put(name, new Uint8Array(Buffer.from(value, 'base64')), key);
+      for (const [name, key, value] of entriesOf(stores)) await database.put(name, value, key);
       database.close();
       return new IndexedDbStore(version);
     },
@@ -104,10 +118,70 @@ describe.each(readdirSync(fixturePath('stored')))('what %s stored', (version) =>
     expect(await readRecipe(at('recipe.json'))).toMatchObject({ data: at('tones'), steps: 20 });
   });
 
-  test('is refused if it claims a newer format', async () => {
-    const newer = (name: string) => ({ ...json(name), formatVersion: 99, unheardOf: true });
-    const file = memoryFile('result.json', JSON.stringify(newer('result.json')));
-    await expect(readResults(file)).rejects.toThrow('format 99, from a newer release');
-    expect(() => parseRecipe(newer('recipe.json'))).toThrow('format 99, from a newer release');
+  test('in the middle of a run resumes to the same result, and its download opens', async () => {
+    const { run, stores } = json('unfinished.json');
+    const platform = testPlatform();
+    const { store } = platform;
+    for (const [shelf, key, value] of entriesOf(stores)) await store.put(shelf as Shelf, [[key, value]]);
+    const { files } = await new ModelLibrary(store).openKept('owner/model');
+    expect(await readText(files[0])).toBe('not really weights');
+
+    const [engine, feed] = [new EngineService(platform), await folderFeed(at('tones'))];
+    expect((await engine.plan(run.request, feed, {})).key).toBe(run.key);
+    const steps = vi.spyOn(Stage.prototype, 'skip');
+    const { id } = await engine.run(run.request, feed, {});
+    // A release that trains in another way has other ids, and starts afresh.
+    if (id !== json('result.json').id) return;
+    expect(steps).toHaveBeenCalledWith(10);
+    const losses = ({ sweep }: Result) => Float32Array.from(sweep[0].curve, ({ loss }) => loss!);
+    expectClose(losses((await loadResult(store, id))!), losses(json('result.json')), 1e-3);
+  });
+
+  // The cache folder, the main database and the workspace are refused in the tests beside their readers.
+  const newer = (name: string) => ({ ...json(name), formatVersion: 99, unheardOf: true });
+  const fileOf = (content: object) => memoryFile('file.json', JSON.stringify(content));
+  test.each<[string, () => Promise<unknown>]>([
+    ['result', () => readResults(fileOf(newer('result.json')))],
+    ['recipe', async () => parseRecipe(newer('recipe.json'))],
+    ['stress curve', () => readCurves(fileOf({ formatVersion: 99, curves: [] }))],
+    [
+      'head',
+      () => {
+        const text = readFileSync(at('head-1.safetensors'), 'latin1').replace(
+          /(?<="formatVersion":")\d/,
+          '9',
+        );
+        return readHeadFiles(json('result.json'), [memoryFile('head', Buffer.from(text, 'latin1'))]);
+      },
+    ],
+    [
+      'list of unfinished runs',
+      async () => {
+        (await openDB('superb-workbench-runs', 99)).close();
+        return unfinishedRuns.all();
+      },
+    ],
+  ])('is refused as a %s of a newer format', async (_, open) => {
+    await expect(open()).rejects.toThrow(InputError);
+    await expect(open()).rejects.toThrow('a newer release');
+  });
+
+  test('leaves a search index of another version alone, and makes its own', async () => {
+    const store = await STORES.workspace();
+    const keys = (await store.keys('indexes')).filter((key) => !key.includes('/folders/'));
+    const others = keys.map((key) => key.replace(/\/\d+-/, '/99-'));
+    await store.delete('indexes', keys);
+    await store.put(
+      'indexes',
+      others.map((key) => [key, Uint8Array.of(1)]),
+    );
+    const finder = new Finder(testPlatform({ store }));
+    await finder.open({
+      upstream: fbank,
+      name: 'tones',
+      files: (await folderFiles(at('tones'))).files.slice(0, 2),
+    });
+    await finder.dispose();
+    expect(await store.keys('indexes')).toEqual(expect.arrayContaining([...keys, ...others]));
   });
 });

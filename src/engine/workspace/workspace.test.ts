@@ -15,6 +15,7 @@ import { decodeJson, encodeJson } from '../../store/record.ts';
 import { SHELVES, type Bytes, type Shelf, type Store } from '../../store/store.ts';
 import { zipFolder } from '../../tasks/submission/zip.ts';
 import { readZip } from '../../upstreams/checkpoints/zip.ts';
+import { noteFeatures } from '../features/catalogue.ts';
 import { loadHead } from '../heads/stored.ts';
 import { loadResult, saveResult } from '../results.ts';
 import { listCurves, saveCurve } from '../stress/curve.ts';
@@ -100,6 +101,18 @@ describe('a workspace', () => {
       });
     }
     expect(await dump(store)).toEqual(before);
+  });
+
+  test('takes the place of a damaged result, and not of one from a newer release', async () => {
+    const store = await filled();
+    const before = await dump(store);
+    await store.put('results', [[ID, Uint8Array.of(0)]]);
+    await importWorkspace(store, given(ZIP));
+    expect(await dump(store)).toEqual(before);
+    await store.put('results', [[ID, encodeJson({ formatVersion: 99 })]]);
+    const newer = await dump(store, ['results']);
+    await importWorkspace(store, given(ZIP));
+    expect(await dump(store, ['results'])).toEqual(expect.arrayContaining(newer));
   });
 
   test('keeps both of two results or curves that differ, and the head goes with its own', async () => {
@@ -192,11 +205,26 @@ describe('a workspace', () => {
 describe('what is stored', () => {
   test('adds up to the store, and can all be deleted', async () => {
     const store = await filled();
+    // Downloads that lack their records.
+    for (const shelf of ['models', 'tasks'] as const)
+      await store.put(shelf, [['ab/c/0/0', new Uint8Array(999)]]);
     const holdings = await listHoldings(store);
     expect(bytesOf(holdings) / store.usedBytes).toBeGreaterThan(0.85);
     expect(bytesOf(holdings) / store.usedBytes).toBeLessThan(1.02);
     await deleteHoldings(store, holdings);
     expect(await dump(store)).toEqual([]);
+  });
+
+  test('lists a tuned model’s frozen frames as frames, and augmented features with their dataset', async () => {
+    const store = new MemoryStore();
+    for (const key of [`m/below3-${'a'.repeat(64)}-0-9`, `m/mean-${'b'.repeat(64)}-0-9-0.25`]) {
+      await store.put('features', [[key, new Uint8Array(9)]]);
+      await noteFeatures(store, 'model', 'data', [key]);
+    }
+    expect((await listHoldings(store)).map(({ title, key, dataset }) => [title, key, dataset])).toEqual([
+      ['Frames of 1 clip', 'm/below3', 'data'],
+      ['Mean features of 1 clip', 'm/mean', 'data'],
+    ]);
   });
 
   test('features that two datasets share are counted once, and go with the second', async () => {
