@@ -1,5 +1,6 @@
 /** What a head makes of one clip. Plain data. */
 import type { Turn } from '../../datasets/manifest.ts';
+import type { Writing } from '../../text/alphabet.ts';
 import type { Samples } from '../features/windows.ts';
 import type { Result } from '../result.ts';
 
@@ -25,7 +26,8 @@ export type Reading =
   | { kind: 'number'; name: string; value: number }
   /** The score is the logit of bona fide speech. */
   | { kind: 'spoof'; score: number; threshold: number; bonaFide: boolean }
-  | { kind: 'transcript'; text: string; pieces: Piece[]; withLanguageModel?: string }
+  /** `written` is from a head that writes in any script: the language that it names, and the text without that. */
+  | { kind: 'transcript'; text: string; pieces: Piece[]; withLanguageModel?: string; written?: Writing }
   /** `confidence` is the geometric mean of its characters' probabilities. `cutShort` if it never came to an end. */
   | { kind: 'translation'; text: string; confidence: number; cutShort?: true }
   /** Of unit length. It says nothing until it is compared with another. */

@@ -2,7 +2,6 @@ import { defined, groupBy, mean, sum } from '../../base/collections.ts';
 import { listSome } from '../../base/format.ts';
 import type { Clip } from '../../datasets/manifest.ts';
 import { charactersCost, charactersHead } from '../../heads/encoders/head.ts';
-import { splitWords, trim } from '../../metrics/tokens.ts';
 import type { Alphabet, Writing } from '../../text/alphabet.ts';
 import { ctcLoss } from '../../text/likelihood.ts';
 import { greedyPath } from '../../text/transcriber.ts';
@@ -12,6 +11,7 @@ import type { Conclusion, Objective } from '../frames/objective.ts';
 import type { Recipe } from '../recipe.ts';
 import { resamplesSpeakers, resampling, speakerNotes } from '../training/notes.ts';
 import type { Training } from '../training/setups.ts';
+import { asHeard, readWriting } from './markings.ts';
 import { CHARACTERS, LANGUAGE, scoreLanguages, WORDS, type Heard } from './scores.ts';
 import { languageOf } from './selection.ts';
 import type { Track } from './tracks.ts';
@@ -38,14 +38,9 @@ export function targetOf({ track, alphabet, writings }: Lesson, { clip }: Excerp
 }
 
 function hear({ track, alphabet, writings }: Lesson, { clip }: Excerpt, { ids }: Reading): Heard {
-  const language = languageOf(clip);
-  const isChallenge = track.tag === 'opening';
-  const { language: named, text } = isChallenge ? alphabet.readOpening(ids) : alphabet.read(ids);
   return {
     reference: writings.get(clip)?.text ?? '',
-    hypothesis: isChallenge ? defined(track.rule).apply(trim(text), language) : splitWords(text).join(' '),
-    language,
-    named,
+    ...asHeard(track, readWriting(track, alphabet, ids), languageOf(clip)),
     apart: track.apart?.(clip),
     dataset: clip.labels.get('dataset'),
   };

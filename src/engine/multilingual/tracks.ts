@@ -4,7 +4,6 @@ import { formatCount, listSome, plural } from '../../base/format.ts';
 import type { Clip } from '../../datasets/manifest.ts';
 import {
   FLEURS_LANGUAGES,
-  fleursGroupOf,
   MLS_LANGUAGES,
   VOXPOPULI_LANGUAGES,
 } from '../../datasets/multilingual/languages.ts';
@@ -19,15 +18,8 @@ import { encoderOf } from '../../tasks/ml-superb/training.ts';
 import type { Task } from '../../tasks/task.ts';
 import { lacksSpaces, TEXT_RULES, type TextRule } from '../../text/scripts.ts';
 import type { RunRequest } from '../method.ts';
-import {
-  CHARACTERS,
-  CHARACTERS_PER_CLIP,
-  LANGUAGE,
-  SCLITE_CHARACTERS,
-  WORDS,
-  type Heard,
-  type Scoring,
-} from './scores.ts';
+import { markingOf, type Marking } from './markings.ts';
+import { CHARACTERS, type Heard } from './scores.ts';
 import { inLanguage, languageOf, ofDataset, ofSize, withFewShots } from './selection.ts';
 
 /** Of the data that a run ended up with. */
@@ -37,15 +29,12 @@ export interface Extent {
   trainMinutes: number;
 }
 
-export interface Track {
+export interface Track extends Marking {
   /** Those that the task uses. */
   clips: Clip[];
   architecture: Architecture;
   /** Absent where the head writes no text. */
   rule?: TextRule;
-  /** Where the head names the language: where in its output the scorer looks. */
-  tag?: 'anywhere' | 'opening';
-  scoring: Scoring;
   /** Longer training clips are left out by the protocol. */
   trainSeconds?: number;
   apart?(clip: Clip): Heard['apart'];
@@ -57,7 +46,7 @@ export interface Track {
   deviations(extent: Extent): (string | false)[];
 }
 
-type TrackMaker = (request: RunRequest, isOwnCorpus: boolean) => Track;
+type TrackMaker = (request: RunRequest, isOwnCorpus: boolean) => Omit<Track, 'scoring'> & Partial<Marking>;
 
 const espnet = ({ manifest, recipe }: RunRequest) => ({
   clips: manifest.clips,
@@ -95,7 +84,6 @@ const monolingual: TrackMaker = (request, isOwnCorpus) => {
     ...espnet(request),
     clips: ofSize(manifest, fromSource, size),
     rule: TEXT_RULES.monolingual,
-    scoring: { counts: [SCLITE_CHARACTERS] },
     deviations: (extent) => [
       ...version1Deviations(request, extent),
       Boolean(chosen) && `The language, ${language}, was chosen by name, so this is none of the 13 runs.`,
@@ -105,13 +93,13 @@ const monolingual: TrackMaker = (request, isOwnCorpus) => {
   };
 };
 
-function multilingual(track: Pick<Track, 'rule' | 'tag' | 'scoring'>): TrackMaker {
+function multilingual(rule?: TextRule): TrackMaker {
   return (request, isOwnCorpus) => {
     const clips = ofSize(request.manifest, request.manifest.clips, request.recipe.options?.size);
     const isFewShot = (clip: Clip) => isOwnCorpus && FEW_SHOT.has(languageOf(clip));
     return {
       ...espnet(request),
-      ...track,
+      rule,
       ...withFewShots(clips),
       trainSeconds: 20,
       apart: (clip) => (isDialect(clip) ? 'dialect' : isFewShot(clip) ? 'few_shot' : undefined),
@@ -132,8 +120,6 @@ const version2: TrackMaker = (request, isOwnCorpus) => ({
   ...espnet(request),
   ...withFewShots(ofSize(request.manifest, request.manifest.clips, '1h')),
   rule: TEXT_RULES.challenge,
-  tag: 'opening',
-  scoring: { counts: [CHARACTERS_PER_CLIP, LANGUAGE], byLanguage: true, spread: true },
   apart: (clip) => (isDialect(clip) ? 'dialect' : undefined),
   scoresDev: isChallenge(request) && request.recipe.preset === 'official',
   deviations: (extent) => [
@@ -145,7 +131,7 @@ const version2: TrackMaker = (request, isOwnCorpus) => ({
 });
 
 /** `hours` is how much of each language the protocol trains on, where that is not all. */
-function xtreme(scoring: Scoring, languages: readonly string[], hours?: number): TrackMaker {
+function xtreme(languages: readonly string[], hours?: number): TrackMaker {
   return (request, isOwnCorpus) => {
     // VoxPopuli's download has further languages, which would change the mean.
     const { clips } = request.manifest;
@@ -156,7 +142,6 @@ function xtreme(scoring: Scoring, languages: readonly string[], hours?: number):
       ...espnet(request),
       clips: narrows ? clips.filter((clip) => !others.includes(languageOf(clip))) : clips,
       rule: isOwnCorpus ? TEXT_RULES.lowerCase : TEXT_RULES.general,
-      scoring: { ...scoring, byLanguage: true },
       unused: narrows && `As in the protocol, the clips in ${listSome(others.sort())} were not used.`,
       deviations: (extent) => [
         fewerLanguages(extent, languages.length),
@@ -171,7 +156,6 @@ function xtreme(scoring: Scoring, languages: readonly string[], hours?: number):
 const anyLanguage: TrackMaker = (request) => ({
   ...espnet(request),
   rule: TEXT_RULES.general,
-  scoring: { counts: [CHARACTERS, WORDS], byLanguage: true },
   deviations: () => [],
 });
 
@@ -193,7 +177,7 @@ const outOfDomain: TrackMaker = ({ manifest, recipe, upstream }, isOwnCorpus) =>
       mexican.length < spoken.length &&
       `As in the protocol, only rows with the accent “mexicano” were used: ${formatCount(mexican.length)} of ${formatCount(spoken.length)}.`,
     rule: TEXT_RULES.commonVoice,
-    scoring: { counts: lacksSpaces(language) ? [CHARACTERS] : [WORDS, CHARACTERS] },
+    ...(lacksSpaces(language) && { scoring: { counts: [CHARACTERS] } }),
     deviations: () => [
       isOwnCorpus &&
         !['es', 'zh-CN', 'ar'].includes(language) &&
@@ -212,20 +196,19 @@ const outOfDomain: TrackMaker = ({ manifest, recipe, upstream }, isOwnCorpus) =>
 /** By task: the protocols that have rules of their own. */
 const TRACKS: Partial<Record<string, TrackMaker>> = {
   'ml-mono': monolingual,
-  'ml-asr': multilingual({ rule: TEXT_RULES.multilingual, scoring: { counts: [SCLITE_CHARACTERS] } }),
-  'ml-lid': multilingual({ tag: 'anywhere', scoring: { counts: [LANGUAGE] } }),
-  'ml-joint': multilingual({
-    rule: TEXT_RULES.multilingual,
-    tag: 'anywhere',
-    scoring: { counts: [SCLITE_CHARACTERS, LANGUAGE] },
-  }),
+  'ml-asr': multilingual(TEXT_RULES.multilingual),
+  'ml-lid': multilingual(),
+  'ml-joint': multilingual(TEXT_RULES.multilingual),
   'ml-superb-2': version2,
-  'fleurs-asr': xtreme({ counts: [CHARACTERS, WORDS], groupOf: fleursGroupOf }, FLEURS_LANGUAGES),
-  mls: xtreme({ counts: [WORDS, CHARACTERS] }, [...MLS_LANGUAGES.values()], 10),
-  voxpopuli: xtreme({ counts: [WORDS, CHARACTERS] }, VOXPOPULI_LANGUAGES),
+  'fleurs-asr': xtreme(FLEURS_LANGUAGES),
+  mls: xtreme([...MLS_LANGUAGES.values()], 10),
+  voxpopuli: xtreme(VOXPOPULI_LANGUAGES),
   'ood-asr': outOfDomain,
 };
 
 export function trackOf({ id, corpus }: Task, request: RunRequest): Track {
-  return (TRACKS[id] ?? anyLanguage)(request, request.manifest.layout === corpus?.layout);
+  return {
+    ...markingOf(id),
+    ...(TRACKS[id] ?? anyLanguage)(request, request.manifest.layout === corpus?.layout),
+  };
 }

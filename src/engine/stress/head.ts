@@ -134,7 +134,7 @@ export function headSubject(
       hash: result.id,
       resultId: result.id,
     },
-    scoring: metricId,
+    scoring: rescoring.scorer ?? metricId,
     close: () => predictor.dispose(),
     async score(round) {
       const answers = await answersIn(platform.store, predictor, test, round);

@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
 import { conversations, libriSpeech, voxCeleb1Trials } from '../../../testing/corpora-frames.ts';
+import { mlSuperbCorpus } from '../../../testing/corpora-ml-superb.ts';
 import { asvspoof2019 } from '../../../testing/corpora-spoof.ts';
 import * as corpora from '../../../testing/corpora.ts';
+import { tinySpeech } from '../../../testing/corpora-xtreme.ts';
 import { testPlatform } from '../../../testing/platform.ts';
 import { fbank, request } from '../../../testing/runs.ts';
 import type { Job } from '../../base/job.ts';
@@ -67,6 +69,13 @@ test.each([
     interval?.map((end) => expect.closeTo(end, 3)),
   ]);
   expect(notes.join()).not.toContain('own score');
+});
+
+test.each(['ml-lid', 'ml-superb-2', 'ml-joint'])('%s is stressed under its own scorer', async (task) => {
+  const corpus = mlSuperbCorpus(tinySpeech(['en', 'fr', 'da'], 8));
+  const { result, stress } = await trained(corpus, { task, steps: 1, width: 8, lr: [1e-3] });
+  const { points } = await stress();
+  expect(points[0].value).toBeCloseTo(Object.values(result.metrics)[0].value, 9);
 });
 
 test('noise lowers a score; a paused run carries on; further levels join the curve', async () => {

@@ -9,11 +9,15 @@ import { eer, eerInterval } from '../../metrics/eer.ts';
 import { ratioInterval } from '../../metrics/interval.ts';
 import { regressionInterval, regressionScore } from '../../metrics/regression.ts';
 import { tallyInterval, tallyScore } from '../../metrics/tally.ts';
+import { knownTask } from '../../tasks/registry.ts';
+import type { Writing } from '../../text/alphabet.ts';
 import { CER, PER, SLOT_F1, textMetric, WER } from '../frames/text-scores.ts';
 import { compareVoices, type Reading } from '../heads/reading.ts';
+import { asHeard, markingOf } from '../multilingual/markings.ts';
+import { scoreLanguages } from '../multilingual/scores.ts';
 import type { Details, Metric, Prediction, Result } from '../result.ts';
 import { meanEerScore, trialsOf } from '../spoof/sets.ts';
-import { hasTestScores } from '../summary.ts';
+import { hasTestScores, headline } from '../summary.ts';
 import { talliesOf } from '../translation/scores.ts';
 import type { STRESSED_KINDS } from './kinds.ts';
 
@@ -37,6 +41,8 @@ interface Scoring<Answer> {
 
 export interface Rescoring<Answer = unknown> {
   noun: string;
+  /** Where the metric's id does not say how it is scored. It is part of a curve's id. */
+  scorer?: string;
   cases: Case[];
   /** As much of a reading as the score needs, as JSON. */
   answerOf(reading: Reading): Answer;
@@ -165,6 +171,36 @@ const RESCORINGS: { [Kind in (typeof STRESSED_KINDS)[number]]: Entry<Kind> } = {
   }),
 };
 
+/** The tasks that write characters have scorers of their own, whatever their details. */
+function ofWritings({ task, details, predictions, metrics, tallies, recipe }: Result): Rescoring<Writing> {
+  const marking = markingOf(task.id);
+  const { counts, byLanguage } = marking.scoring;
+  const count = counts.find(({ id }) => id === Object.keys(metrics)[0]) ?? counts[0];
+  const languages = details.kind === 'transcripts' ? details.languages : undefined;
+  // A clip that is scored apart adds nothing to the tallies.
+  const clips = predictions
+    .map(({ id, expected: [reference] }, at) => ({
+      id,
+      reference,
+      language: languages ? (languages[at].spoken ?? '') : reference,
+    }))
+    .filter((_, at) => tallies?.rows[at].some(Boolean));
+  return {
+    noun: 'clip',
+    scorer: task.id,
+    cases: clips.map(({ id, language }) => ({ clips: [id], stratum: language })),
+    answerOf: ({ written }: Of<Reading, 'transcript'>) => defined(written),
+    score({ pick, answerFor, groupOf }) {
+      const heard = pick(clips).map(({ id, reference, language }) => ({
+        reference,
+        ...asHeard(marking, answerFor(id), language),
+        speaker: groupOf(id),
+      }));
+      return headline(scoreLanguages({ counts: [count], byLanguage }, heard, recipe.seed));
+    },
+  };
+}
+
 export function rescoringOf(result: Result): Rescoring {
   const entry = (RESCORINGS as Partial<Record<string, (result: never) => Rescoring>>)[result.details.kind];
   if (!entry) throw new InputError(`${result.task.name} has no stress test.`);
@@ -172,5 +208,5 @@ export function rescoringOf(result: Result): Rescoring {
     throw new InputError(
       `The test clips of ${result.data.name} have no labels, so there is no score to follow.`,
     );
-  return entry(result as never);
+  return knownTask(result.task.id)?.kind === 'characters' ? ofWritings(result) : entry(result as never);
 }

@@ -8,6 +8,7 @@ import {
 import { splitWords } from '../../../metrics/tokens.ts';
 import { Alphabet } from '../../../text/alphabet.ts';
 import { BLANK, greedyPath } from '../../../text/transcriber.ts';
+import { markingOf, readWriting } from '../../multilingual/markings.ts';
 import { MAX_SECONDS } from '../../multilingual/method.ts';
 import type { HeadKind } from '../kind.ts';
 import { aboutOf } from '../stored.ts';
@@ -27,6 +28,7 @@ export const characters: HeadKind<{ width: number; tokens: string[]; architectur
       (await infer(clips, extract)).map((logProbs) => ({
         kind: 'transcript',
         text: splitWords(alphabet.spell(greedyPath(logProbs))).join(' '),
+        written: readWriting(markingOf(head.result.task.id), alphabet, greedyPath(logProbs)),
         pieces: piecesOf(logProbs, (ids) => alphabet.spell(ids), frameSeconds),
       }));
   },
