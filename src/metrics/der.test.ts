@@ -7,8 +7,9 @@ import { DATA, dataPath } from '../../testing/paths.ts';
 import { range, sum } from '../base/collections.ts';
 import { parseRttm } from '../datasets/rttm.ts';
 import { bestAssignment } from './assignment.ts';
-import { activityOf, derTallies, diarizationErrors, turnsFrom } from './der.ts';
+import { derTallies, diarizationErrors } from './der.ts';
 import { tallyScore } from './tally.ts';
+import { activityOf, turnsFrom } from './turns.ts';
 
 const turnsOf = (rows: any[][]) => rows.map(([speaker, start, end]) => ({ speaker, start, end }));
 const KINDS = ['speech', 'missed', 'falseAlarm', 'confusion'] as const;

@@ -11,15 +11,9 @@ import { mixSpeakers } from '../../datasets/mixtures.ts';
 import { splitClips } from '../../datasets/split.ts';
 import { diarizationCost, diarizationHead } from '../../heads/diarization.ts';
 import type { RoundedStates } from '../../heads/frame-head.ts';
-import {
-  activityOf,
-  diarizationErrors,
-  frameAccuracy,
-  turnsFrom,
-  wrongTime,
-  type TurnRule,
-} from '../../metrics/der.ts';
+import { diarizationErrors, wrongTime } from '../../metrics/der.ts';
 import { ratioInterval } from '../../metrics/interval.ts';
+import { activityOf, frameAccuracy, turnsFrom, type TurnRule } from '../../metrics/turns.ts';
 import { labelColumnsFor } from '../../tasks/labels.ts';
 import type { Task } from '../../tasks/task.ts';
 import type { Frames } from '../../tensor/frames.ts';

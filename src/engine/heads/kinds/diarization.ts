@@ -1,6 +1,6 @@
 import { SAMPLE_RATE } from '../../../audio/formats.ts';
 import { diarizationHead } from '../../../heads/diarization.ts';
-import { turnsFrom } from '../../../metrics/der.ts';
+import { turnsFrom } from '../../../metrics/turns.ts';
 import type { Details, Result } from '../../result.ts';
 import type { HeadKind } from '../kind.ts';
 import { aboutOf } from '../stored.ts';
