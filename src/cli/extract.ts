@@ -7,6 +7,7 @@ import type { Platform } from '../engine/platform.ts';
 import { cellName, type Cell } from '../engine/recipes/file.ts';
 import { Extractor, sharedRuntime, type Extracted, type ShardNumber } from '../engine/shards/extractor.ts';
 import { Workbench } from '../engine/workbench.ts';
+import type { Store } from '../store/store.ts';
 import { openRequest } from './evaluate.ts';
 import { nodePlatform } from './platform.ts';
 import { readRecipeWith, recipeFromFlags, type RecipeFlags } from './recipe-flags.ts';
@@ -25,18 +26,18 @@ export function withOwnFeatures<Run extends Cell>(cells: readonly Run[]): Run[] 
   return [...groupBy(cells, keyOf).values()].map(([first]) => first);
 }
 
-/** About what extraction will add to the cache. Refuses more than there is room for. */
-export function checkRoom(runs: readonly Planned[], cache: string): number {
+/** About what extraction will add to the cache. Of a corpus that is half done, the plan's sample tells little. */
+export function bytesToExtract(runs: readonly Planned[]): number {
   const bytesOf = ({ plan: { frames, cachedShare, storageBytes }, request }: Planned) =>
     frames && request.recipe.budgetGb === undefined ? (1 - cachedShare) * frames.bytes : storageBytes;
   const byUpstream = [...groupBy(runs, ({ request }) => request.upstream.card.hash).values()];
-  const bytes = sum(byUpstream.map((same) => Math.max(...same.map(bytesOf))));
-  const free = runs.at(0)?.plan.freeBytes ?? Infinity;
-  if (bytes <= USABLE_SHARE * free) return bytes;
-  throw fileError(
-    cache,
-    `the features need about ${formatBytes(bytes)} more, and its disk has ${formatBytes(free)} free. Choose another --cache, or give a --budget-gb that fits: frames beyond it are computed again at each use.`,
-  );
+  return sum(byUpstream.map((same) => Math.max(...same.map(bytesOf))));
+}
+
+export async function lackOfRoom(bytes: number, store: Store): Promise<string | undefined> {
+  const free = (await store.freeBytes()) ?? Infinity;
+  if (bytes <= USABLE_SHARE * free) return undefined;
+  return `the features need about ${formatBytes(bytes)} more, and its disk has ${formatBytes(free)} free. Choose another --cache, or give a --budget-gb that fits: frames beyond it are computed again at each use.`;
 }
 
 export const redrawnNote = (clips: number) =>
@@ -61,7 +62,10 @@ export async function extractShard(
   { shard, cache, json }: { shard: ShardNumber; cache: string; json?: boolean },
   job: Job,
 ): Promise<string[]> {
-  checkRoom(runs, cache);
+  const bytes = bytesToExtract(runs);
+  const lack = await lackOfRoom(bytes, platform.store);
+  if (lack && (await lackOfRoom(bytes / shard.count, platform.store))) throw fileError(cache, lack);
+  if (lack) say(`Note: ${cache}: for all shards together, ${lack}`);
   const extractor = new Extractor(platform, shard);
   const stored = new Set<string>();
   const rows = [];

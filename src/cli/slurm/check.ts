@@ -6,7 +6,7 @@ import type { Platform } from '../../engine/platform.ts';
 import type { Recipe } from '../../engine/recipe.ts';
 import { sharedRuntime } from '../../engine/shards/extractor.ts';
 import { Workbench } from '../../engine/workbench.ts';
-import { checkRoom, redrawnNote } from '../extract.ts';
+import { bytesToExtract, redrawnNote } from '../extract.ts';
 import { readFinished } from '../finished.ts';
 import { placeOf } from '../grid.ts';
 import { say } from '../terminal.ts';
@@ -42,7 +42,7 @@ function describeNeeds(runs: Valid[], cache: string): string[] {
     most(({ plan }) => plan.seconds.training),
   ];
   return [
-    `Storage: about ${formatBytes(checkRoom(runs, cache))} more in ${cache}.`,
+    `Storage: about ${formatBytes(bytesToExtract(runs))} more in ${cache}.`,
     `The largest run: about ${formatBytes(memory)} of memory besides Node’s own, and up to ${formatDuration(training)} of training on cores like these.`,
     redrawn > 0 && redrawnNote(redrawn),
     beyond > 0 &&
@@ -56,7 +56,7 @@ export async function checkRuns(
   { path, cells }: RecipeFile,
   { cache, out, isDirect, smoke }: Choices,
   job: Job,
-): Promise<PlacedRun[]> {
+): Promise<{ runs: PlacedRun[]; bytes: number }> {
   // How much memory there is, only the job will know.
   const platform = { ...here, memoryBytes: undefined };
   async function place(run: Valid) {
@@ -86,5 +86,5 @@ export async function checkRuns(
     if (!isFinished) unfinished.push(run);
   }
   say(...describeNeeds(unfinished, cache));
-  return placed;
+  return { runs: placed, bytes: bytesToExtract(unfinished) };
 }

@@ -2,13 +2,14 @@
 import { existsSync, mkdirSync, realpathSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { version } from '../../../package.json';
-import { InputError, messageOf } from '../../base/errors.ts';
+import { fileError, InputError, messageOf } from '../../base/errors.ts';
 import { listSome } from '../../base/format.ts';
 import { sha256 } from '../../base/hash.ts';
 import type { Job } from '../../base/job.ts';
 import { onDisk } from '../../store/disk-errors.ts';
 import { checkSavable } from '../adapted.ts';
 import { hasCudaProvider } from '../cuda.ts';
+import { lackOfRoom } from '../extract.ts';
 import { defaultFolder, SLURM_FOLDER } from '../grid.ts';
 import { checkFolderWritable } from '../output.ts';
 import { nodePlatform } from '../platform.ts';
@@ -98,7 +99,7 @@ export async function submit(recipePath: string, flags: SubmitFlags, job: Job): 
   await queueIfAny(dryRun);
 
   const platform = nodePlatform(cache);
-  const runs = await checkRuns(
+  const { runs, bytes } = await checkRuns(
     platform,
     { ...file, cells },
     { cache, out, isDirect, smoke: smoke && !dryRun },
@@ -119,6 +120,12 @@ export async function submit(recipePath: string, flags: SubmitFlags, job: Job): 
     .filter(({ name }) => name.endsWith(tag))
     .map((queued) => ({ ...queued, name: queued.name.slice(0, -tag.length) }));
   const { actions, cancelled, others } = reconcile(await withMissing(work, platform.store), queue);
+
+  const isStart = actions.some(
+    ({ step, fresh }) => step.kind === 'extract' && fresh.length === step.order.tasks,
+  );
+  const lack = isStart && (await lackOfRoom(bytes, platform.store));
+  if (lack) throw fileError(cache, lack);
 
   job.signal?.throwIfAborted();
   if (!dryRun) await cancel(cancelled.map(({ id }) => id));
