@@ -43,7 +43,7 @@ function describeNeeds(runs: Valid[], cache: string): string[] {
   ];
   return [
     `Storage: about ${formatBytes(bytesToExtract(runs))} more in ${cache}.`,
-    `The largest run: about ${formatBytes(memory)} of memory besides Node’s own, and up to ${formatDuration(training)} of training on cores like these.`,
+    `The largest run: about ${formatBytes(memory)} of memory besides Node’s own, and up to ${formatDuration(training)} of training on this machine’s cores.`,
     redrawn > 0 && redrawnNote(redrawn),
     beyond > 0 &&
       `Not stored: about ${formatBytes(beyond)} of frames beyond the budget. Training computes them at each use.`,

@@ -7,7 +7,7 @@ import type { InputFile } from '../../base/files.ts';
 import type { Job } from '../../base/job.ts';
 import type { Clip } from '../../datasets/manifest.ts';
 import { BadClips } from '../bad-clips.ts';
-import { clipsOf, excerptsIn, inManifestOrder } from '../design.ts';
+import { clipsOf, excerptsIn, inManifestOrder, type Part } from '../design.ts';
 import { withEnrolments, type Excerpt, type SamplesOf } from '../features/excerpt.ts';
 import type { Survey, Surveyed } from '../features/survey.ts';
 import type { Method } from '../method.ts';
@@ -47,7 +47,8 @@ export async function ownExcerpts(
     );
 
   const ownIds = new Set(clipsOf(excerptsIn(design.parts).filter(isOwn)).map(({ id }) => id));
-  let [parts, unread] = [design.parts, unreadIn(inManifestOrder(excerptsIn(design.parts), manifest))];
+  let parts: Part[];
+  let unread = unreadIn(inManifestOrder(excerptsIn(design.parts), manifest));
   do {
     if (unread.length > 0) await survey.read(unread, job);
     for (const clip of unread) if (!survey.badClips.has(clip)) surveyed.add(clip.audio);
