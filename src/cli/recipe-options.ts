@@ -1,11 +1,15 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { RUNTIMES, TRAINING_DEVICES } from '../engine/recipe.ts';
-import { TASKS } from '../tasks/registry.ts';
+import { idsOfTasksReading, TASKS } from '../tasks/registry.ts';
 import { PRESETS } from '../tasks/schedule.ts';
+import type { FurtherInput } from '../tasks/task.ts';
 import { listOf, number, UPSTREAM, withUpstreamOptions } from './options.ts';
 import { withTuningOptions } from './tuning-flags.ts';
 
 export const TASK_IDS = TASKS.map(({ id }) => id).join(', ');
+
+const inputHelp = (input: FurtherInput, text: string) =>
+  `for ${idsOfTasksReading(input).join(', ')}: ${text}`;
 
 function namedValue(text: string, earlier: Record<string, string> = {}): Record<string, string> {
   const [, name, value] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
@@ -43,12 +47,15 @@ export function withRecipeOptions(command: Command): Command {
       )
       .option('--probe-layers', 'also score each layer alone; the default for linear heads')
       .option('--no-probe-layers', 'do not; the default for deep heads')
-      .option('--lexicon <file...>', 'for pr: pronunciations, in place of CMUdict')
-      .option('--language-model <file>', 'for asr: an ARPA file, plain or gzipped, to decode with')
-      .option('--noise <dir>', 'for sd: noise to add to the mixtures that are made')
+      .option('--lexicon <file...>', inputHelp('lexicon', 'pronunciations, in place of CMUdict'))
+      .option(
+        '--language-model <file>',
+        inputHelp('languageModel', 'an ARPA file, plain or gzipped, to decode with'),
+      )
+      .option('--noise <dir>', inputHelp('noise', 'noise to add to the mixtures that are made'))
       .option(
         '--text-encoder <model>',
-        'for text-retrieval: a sentence encoder, by folder or Hugging Face id',
+        inputHelp('textEncoder', 'a sentence encoder, by folder or Hugging Face id'),
       )
       .option('--skip-bad-clips', 'leave out and list unusable clips, instead of stopping')
       .option(

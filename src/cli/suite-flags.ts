@@ -1,7 +1,7 @@
 import { InputError } from '../base/errors.ts';
 import type { Recipe } from '../engine/recipe.ts';
 import { takesLabel } from '../tasks/labels.ts';
-import { findTask, TASKS } from '../tasks/registry.ts';
+import { findTask, idsOfTasksReading, TASKS } from '../tasks/registry.ts';
 import { flagOf, recipeFromFlags, type RecipeFlags } from './recipe-flags.ts';
 import { FURTHER_INPUTS } from '../tasks/task.ts';
 
@@ -14,10 +14,7 @@ export type SuiteRecipeFlags = Omit<RecipeFlags, 'upstream' | 'task' | 'data'> &
 /** The flags that go to some tasks only. */
 const MEANT_FOR = new Map([
   ['label', TASKS.filter((task) => task.training && !task.labels && takesLabel(task)).map(({ id }) => id)],
-  ...FURTHER_INPUTS.map((field): [string, string[]] => [
-    field,
-    TASKS.filter((task) => task.input === field).map(({ id }) => id),
-  ]),
+  ...FURTHER_INPUTS.map((field): [string, string[]] => [field, idsOfTasksReading(field)]),
 ]);
 
 /** One for each task and seed, with the first upstream. */

@@ -11,7 +11,7 @@ import { qbe } from './qbe.ts';
 import { regress } from './regress.ts';
 import { sd } from './sd.ts';
 import { sf } from './sf.ts';
-import type { Task } from './task.ts';
+import type { FurtherInput, Task } from './task.ts';
 import { languageTasks } from './languages.ts';
 import { multilingualTasks } from './multilingual.ts';
 import { translationTasks } from './translation.ts';
@@ -60,3 +60,6 @@ export function findTask(id: string): Task {
 
 /** For a narrow column. */
 export const shortTaskName = (id: string) => knownTask(id)?.shortName ?? id.toUpperCase();
+
+export const idsOfTasksReading = (input: FurtherInput) =>
+  TASKS.filter((task) => task.input === input).map(({ id }) => id);

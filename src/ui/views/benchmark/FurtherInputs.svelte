@@ -19,7 +19,7 @@
     },
     noise: {
       title: 'Noise',
-      task: 'speaker diarization',
+      task: 'tasks that make mixtures',
       without:
         'None. Drop a folder of audio here, such as WHAM!, for mixtures that are made from your clips.',
     },
@@ -45,7 +45,7 @@
         <strong>{title}</strong>
         {#if names}
           {names}
-          {#if !isRead}<span class="hint">Kept for {task}, which alone reads it.</span>{/if}
+          {#if !isRead}<span class="hint">Kept for {task}, and not read here.</span>{/if}
         {:else}
           <span class="hint">{without}</span>
         {/if}
