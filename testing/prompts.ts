@@ -8,7 +8,7 @@ import { Random } from '../src/base/random.ts';
 import type { Split } from '../src/datasets/manifest.ts';
 import type { Spoken } from './corpora-xtreme.ts';
 
-export const PROMPT_LANGUAGES = ['en', 'es', 'fr', 'it', 'ru'];
+const PROMPT_LANGUAGES = ['en', 'es', 'fr', 'it', 'ru'];
 const SPEAKERS: Record<string, string> = {
   en: 'allison',
   es: 'allison',

@@ -18,7 +18,7 @@ export function flagOf(field: string): string {
 }
 
 /** As `parseRecipe`. `nameOf` is what the user calls a field. */
-export function checkRecipe(fields: unknown, nameOf: (field: string) => string): Recipe {
+function checkRecipe(fields: unknown, nameOf: (field: string) => string): Recipe {
   try {
     return parseRecipe(fields);
   } catch (error) {

@@ -26,7 +26,7 @@ import { say } from './terminal.ts';
 import { looksLikePath } from './upstream.ts';
 
 /** Undefined if the flags name none. */
-export function specOf(flags: SystemFlags, role: SystemRole): SystemSpec | undefined {
+function specOf(flags: SystemFlags, role: SystemRole): SystemSpec | undefined {
   const named = flags[role];
   const recogniser = role === 'system' ? flags.recogniser : undefined;
   if (named === undefined && recogniser !== undefined)

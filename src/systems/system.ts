@@ -21,8 +21,7 @@ export interface Answer {
   cached?: boolean;
 }
 
-export const REPLY_FAILURES = ['request', 'empty', 'timeout'] as const;
-export type ReplyFailure = (typeof REPLY_FAILURES)[number];
+export type ReplyFailure = 'request' | 'empty' | 'timeout';
 
 /** Never cached, so the next run asks again. */
 export interface NoAnswer {

@@ -5,7 +5,7 @@ import { formatCount, listSome } from '../../base/format.ts';
 import { stemOf } from '../lines.ts';
 import { NoAudio } from '../tables/table.ts';
 
-export const MOST_ROWS = 500_000;
+const MOST_ROWS = 500_000;
 
 export interface InstructionRow {
   /** The `file` column, with a number added if it repeats. */

@@ -1,7 +1,7 @@
 /** The languages of XTREME-S's corpora, by the codes that each corpus uses. */
 const words = (text: string) => text.split(' ');
 
-export const FLEURS_GROUPS: Record<string, string[]> = {
+const FLEURS_GROUPS: Record<string, string[]> = {
   'Western Europe': words(
     'ast_es bs_ba ca_es cy_gb da_dk de_de el_gr en_us es_419 fi_fi fr_fr ga_ie gl_es hr_hr hu_hu is_is it_it kea_cv lb_lu mt_mt nb_no nl_nl oc_fr pt_br sv_se',
   ),

@@ -8,7 +8,7 @@ import type { PlantedAnswer } from './details.ts';
 
 /** Part of every judged signature. Raise it when a prompt changes. */
 export const PROMPT_VERSION = 1;
-export const NO_NUMBER = 'N/A';
+const NO_NUMBER = 'N/A';
 
 export type JudgedType = 'classification' | 'regression';
 type Case = Pick<InstructionRow, 'instruction' | 'label'> & { reply: string };

@@ -54,7 +54,7 @@ export function resultPerTask<Result extends ProbeSummary>(results: readonly Res
 }
 
 /** The key of the standing that a result belongs to. */
-export function standingKey({ upstream, recipe }: Pick<ProbeSummary, 'upstream' | 'recipe'>): string {
+function standingKey({ upstream, recipe }: Pick<ProbeSummary, 'upstream' | 'recipe'>): string {
   return [upstreamKey(upstream), tuningOf(recipe) ?? []].flat().join(' ');
 }
 

@@ -11,7 +11,7 @@ import { normalisePunctuation } from '../../text/moses.ts';
 import { usableClips } from '../design.ts';
 
 /** The protocol's decoder has 1,024 positions. */
-export const MOST_CHARACTERS = 1022;
+const MOST_CHARACTERS = 1022;
 const MOST_WORD_RATIO = 5;
 const SAMPLED_TEXTS = 500;
 

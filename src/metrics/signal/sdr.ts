@@ -8,7 +8,7 @@ const POINTS = 4096;
 
 const fft = new Fft(POINTS);
 
-export function dot(a: Float32Array, b: Float32Array): number {
+function dot(a: Float32Array, b: Float32Array): number {
   let total = 0;
   for (let i = 0; i < a.length; i++) total += a[i] * b[i];
   return total;

@@ -42,7 +42,7 @@ export interface Entry extends Standing {
   published?: true;
 }
 
-export const PUBLISHED_ENTRIES: Entry[] = PUBLISHED.map(({ model, parameters, macs, scores }) => ({
+const PUBLISHED_ENTRIES: Entry[] = PUBLISHED.map(({ model, parameters, macs, scores }) => ({
   key: `published ${model}`,
   name: model,
   parameters,

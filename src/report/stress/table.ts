@@ -19,7 +19,7 @@ export function pointAt({ points }: Curve, condition: Condition): Point | undefi
 }
 
 /** "a seeded sample of 200 of 2,620 clips". */
-export function sampleInWords({ count, total, noun }: Curve['test']): string {
+function sampleInWords({ count, total, noun }: Curve['test']): string {
   return count < total
     ? `a seeded sample of ${formatCount(count)} of ${plural(total, noun)}`
     : `all ${plural(total, noun)}`;

@@ -39,7 +39,7 @@ export interface BlockSpec {
   attentionBias?: AttentionBias;
 }
 
-export function headSize(x: Node, block: Weights, heads: number): number {
+function headSize(x: Node, block: Weights, heads: number): number {
   if (x.width % heads !== 0)
     throw block.fault(
       `${block.prefix}* is ${x.width} wide, which does not divide into the ${heads} heads of its config`,

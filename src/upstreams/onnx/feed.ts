@@ -9,7 +9,7 @@ import type { OnnxFile, OnnxInput } from './graph.ts';
 import { FLOAT_TYPES, type Known } from './shapes/rule.ts';
 
 /** Stands for the clip's frame count in a shape, as in ONNX's Reshape. */
-export const FRAMES = -1;
+const FRAMES = -1;
 
 /** An input beside the clip. Clips run alone, so there is no padding to tell of. */
 export interface Extra {

@@ -40,7 +40,7 @@ export interface OnnxFile extends OnnxGraph {
   functions: Uint8Array[];
 }
 
-export function producersOf(nodes: OnnxNode[]): Map<string, OnnxNode> {
+function producersOf(nodes: OnnxNode[]): Map<string, OnnxNode> {
   return new Map(nodes.flatMap((node) => node.outputs.map((name) => [name, node])));
 }
 

@@ -30,7 +30,7 @@ export function editParts({ substitutions, deletions, insertions, length }: Edit
 
 export const errorCount = ({ tally }: ScoredRow) => tally[0];
 
-export function editVerdict({ tally: [errors, length] }: ScoredRow, token: string): string {
+function editVerdict({ tally: [errors, length] }: ScoredRow, token: string): string {
   return `${plural(errors, 'error')} in ${plural(length, token)}`;
 }
 

@@ -14,7 +14,7 @@ const service = new Connection<CodecService>(starter(url));
 
 const numberIn = (text: string) => (text.trim() ? Number(text.replace(',', '.')) : undefined);
 
-export class FolderRow {
+class FolderRow {
   kbps = $state('');
   pesq: Item | undefined = $state.raw();
 
