@@ -9,6 +9,7 @@ import { joinSamples } from '../../src/audio/join.ts';
 import { readDataset } from '../../src/datasets/read.ts';
 import { parseRecipe, type RecipeInput } from '../../src/engine/recipe.ts';
 import { Workbench } from '../../src/engine/workbench.ts';
+import { FolderStore } from '../../src/store/folder.ts';
 import { openUpstream } from '../../src/upstreams/open.ts';
 import { libri2MixTrials, sparseLibriMix, type Spoken } from '../../testing/corpora-trials.ts';
 import { corpusFiles, type Corpus } from '../../testing/corpora.ts';
@@ -19,7 +20,8 @@ const DIGITS = 'ZERO ONE TWO THREE FOUR FIVE SIX SEVEN EIGHT NINE'.split(' ');
 
 const MODEL = modelPath('facebook/wav2vec2-base-960h');
 /** One store, so that a run on shuffled labels finds the features. */
-const platform = testPlatform();
+const { SUPERB_WORKBENCH_CACHE: cache } = process.env;
+const platform = testPlatform(cache ? { store: new FolderStore(cache) } : {});
 
 const STRETCH = 20_000;
 
@@ -140,13 +142,12 @@ test('pvad beats shuffled labels', async () => {
 
 test('ts-asr beats shuffled labels', async () => {
   test.skip(!existsSync(MODEL), 'It needs the real model.');
-  test.fail(true, 'It has not been shown to learn: see docs/target-speaker.md.');
   const spoken = await digits(3);
   const texts = new Random(0).shuffled(
     spoken.filter(({ split }) => split === 'train').map(({ text }) => text),
   );
   const shuffled = spoken.map((one) => (one.split === 'train' ? { ...one, text: texts.pop()! } : one));
-  const choices = { upstream: MODEL, task: 'ts-asr', width: 64, steps: 1200 };
+  const choices = { upstream: MODEL, task: 'ts-asr', width: 64, steps: 2400, lr: [1e-2] };
   const own = await headline(libri2MixTrials(spoken, 'max'), choices);
   const control = await headline(libri2MixTrials(shuffled, 'max'), choices, 'shuffled');
   expect(own.high).toBeLessThan(control.low);

@@ -2,6 +2,7 @@
 import type { FileSet, InputFile } from '../base/files.ts';
 import type { Job } from '../base/job.ts';
 import type { BadClip, Clip, Manifest } from '../datasets/manifest.ts';
+import type { FrameHeadSetup } from '../heads/frame-head.ts';
 import type { StoredRecord } from '../store/record.ts';
 import type { Schedule } from '../tasks/schedule.ts';
 import type { Task } from '../tasks/task.ts';
@@ -35,6 +36,8 @@ export interface RunRequest {
   deliver?: (delivery: Delivery) => Promise<void>;
   /** What its tuning trains. The runner sets it. */
   layout?: Layout;
+  /** Initial values that a method measures just before its heads train. */
+  given?: FrameHeadSetup['given'];
   lexicon?: InputFile[];
   languageModel?: InputFile;
   noise?: FileSet;

@@ -44,6 +44,7 @@ export function assemble<Name extends string, Target>(
     { ...layerShapes(setup.layers), ...design.shapes },
     setup.random,
   );
+  for (const [name, values] of Object.entries(setup.given ?? {})) initial[name as Name].values = values;
   return headOf(
     new Adam(
       core,

@@ -67,6 +67,8 @@ export interface FrameHeadSetup extends FrameHeadShape {
   rate: number;
   /** For the initial values. */
   random: Random;
+  /** Those that take the place of drawn ones, by name. */
+  given?: Record<string, Float32Array>;
   upper?: UpperLayers;
 }
 

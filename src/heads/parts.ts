@@ -14,6 +14,8 @@ export interface Shape {
   fill?: number;
   /** False for what is only kept with the parameters, such as running statistics. */
   trained?: boolean;
+  /** Its own learning rate. */
+  rate?: number;
 }
 
 export function layerShapes(layers: number): { layerLogits: Shape } {
@@ -69,7 +71,8 @@ export function drawValues<Name extends string>(shapes: Record<Name, Shape>, ran
       {
         values: draw(shape, random),
         columns: shape.columns,
-        ...(shape.trained === false && { trained: false }),
+        trained: shape.trained,
+        rate: shape.rate,
       },
     ]),
   ) as Record<Name, InitialValue>;

@@ -18,7 +18,7 @@ interface Masks {
 }
 
 /** Those of SUPERB's ASR and SF. */
-const SUPERB_MASKS = { channels: { count: 4, widths: 50 }, time: { count: 2, widths: 40 } };
+export const SUPERB_MASKS = { channels: { count: 4, widths: 50 }, time: { count: 2, widths: 40 } };
 
 function cubicWeight(distance: number): number {
   return distance <= 1

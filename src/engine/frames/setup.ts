@@ -74,14 +74,18 @@ export interface FrameChoices<Target, Reading> {
 
 export function setUpFrames<Target, Reading>(
   task: Task,
-  { recipe, layout, upstream: { card } }: RunRequest,
+  { recipe, layout, given, upstream: { card } }: RunRequest,
   parts: Part[],
   samplesOf: SamplesOf,
   choices: FrameChoices<Target, Reading>,
 ): Setup<RoundedStates> {
   const all = parts.map((part) => {
     const training = trainingOf(part, task, recipe, card, samplesOf, choices.chunkSamples);
-    const own = choices.objectiveFor(training);
+    const plain = choices.objectiveFor(training);
+    const own: typeof plain = {
+      ...plain,
+      makeHead: (core, setup) => plain.makeHead(core, { ...setup, given }),
+    };
     return new Batches(layout ? withTuning(own, layout, samplesOf) : own, training, card, samplesOf);
   });
   const main = all[all.length - 1];

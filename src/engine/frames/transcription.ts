@@ -86,7 +86,7 @@ function objectiveOf(
   const criterion = tokens === 'words' && preset === 'quick' ? CER : measures[0];
   const { name, unit, lowerIsBetter } = criterion;
   return {
-    makeHead,
+    makeHead: (core, setup) => makeHead(core, setup, preset === 'quick'),
     headCost,
     outputs: transcriber.tokens.length,
     about: { tokens: transcriber.tokens },
@@ -209,6 +209,9 @@ export async function transcription(task: Task, request: RunRequest): Promise<Me
               KINDS[kind].tokens === 'words' &&
                 recipe.preset === 'quick' &&
                 'Dev CER chose the head, not dev WER.',
+              kind === 'targetLetters' &&
+                recipe.preset === 'quick' &&
+                'The embedding started at 1, the first map trained at a tenth of the rate and the speaker encoder at 3%, and no time mask was longer than a twentieth of its batch’s longest clip.',
               kind === 'phones' &&
                 !request.lexicon &&
                 'Pronunciations are CMUdict’s, not those of the official lexicon files.',

@@ -6,6 +6,7 @@ import type { Job } from '../../base/job.ts';
 import { SPLITS, type Clip, type Split } from '../../datasets/manifest.ts';
 import { trialSet } from '../../datasets/target-speaker/set.ts';
 import type { RoundedStates } from '../../heads/frame-head.ts';
+import { scalingValues } from '../../heads/target-speaker/scaling.ts';
 import { softmax } from '../../metrics/softmax.ts';
 import { trialOptionsOf } from '../../tasks/mixing.ts';
 import { MOST_TRIAL_SECONDS } from '../../tasks/target-speaker.ts';
@@ -17,7 +18,7 @@ import type { Surveyed } from '../features/survey.ts';
 import type { Method, Outcome, RunRequest } from '../method.ts';
 import { lengthFault, screen } from '../screen.ts';
 import { overlapDeviation } from './overlaps.ts';
-import { executeStandardised } from './standardised.ts';
+import { measureScalings } from './scalings.ts';
 
 const ENROLMENT_SAMPLES = 3 * SAMPLE_RATE;
 
@@ -74,10 +75,12 @@ export function onTrials(
       { ...trialOptionsOf(request.recipe), noise: request.noise },
       job,
     );
+    const isQuick = request.recipe.preset === 'quick';
     // An embedding is a weighted mean over time, and FBANK's removal of each clip's mean leaves it little.
-    const withMeans = request.recipe.preset === 'quick' ? request.upstream.forPooling : undefined;
+    const withMeans = isQuick ? request.upstream.forPooling : undefined;
+    const given = {};
     const upstream = withMeans ?? request.upstream;
-    const inner = await methodFor(task, { ...request, upstream, manifest: set.manifest });
+    const inner = await methodFor(task, { ...request, upstream, given, manifest: set.manifest });
     const { splitRule, splitGiven, leftOut } = inner.design;
     return {
       ...inner,
@@ -110,8 +113,10 @@ export function onTrials(
           [
             ...set.departures,
             overlapDeviation(task, set.manifest, test),
+            isQuick &&
+              'Features were standardised over a sample of the training trials, and the enrolment’s scaled to a tenth.',
             withMeans &&
-              'Features were standardised over a sample of the training trials, and the enrolment’s scaled to a tenth. s3prl standardises each clip, which takes much of the voice out of an enrolment.',
+              'Clips were not standardised each for itself, as in s3prl, since that takes much of the voice out of an enrolment.',
           ],
           [
             short > 0 &&
@@ -120,13 +125,13 @@ export function onTrials(
         );
         return {
           ...setup,
+          settings: isQuick ? [setup.settings, 'standardised'] : setup.settings,
           deviations: [...setup.deviations, ...deviations],
-          execute: async (context) =>
-            withSpeakerWeights(
-              await (withMeans
-                ? executeStandardised(setup, context, train, withMeans.card.width)
-                : setup.execute(context)),
-            ),
+          async execute(context) {
+            if (isQuick)
+              Object.assign(given, scalingValues(await measureScalings(context, train, upstream.card.width)));
+            return withSpeakerWeights(await setup.execute(context));
+          },
         };
       },
     };

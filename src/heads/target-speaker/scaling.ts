@@ -5,7 +5,27 @@ import type { Pass } from '../assemble.ts';
 import type { HeadWriter } from '../onnx.ts';
 import type { Shape } from '../parts.ts';
 
-export type Input = 'mixture' | 'enrolment';
+type Input = 'mixture' | 'enrolment';
+
+export interface Scaling {
+  gain: Float32Array;
+  shift: Float32Array;
+}
+export type Scalings = Record<Input, Scaling>;
+
+/** Initial values by the parameters' names. */
+export function scalingValues(scalings: Partial<Scalings>): Record<string, Float32Array> {
+  return Object.fromEntries(
+    Object.entries(scalings).flatMap(([input, own]) =>
+      own
+        ? [
+            [`${input}Gain`, own.gain],
+            [`${input}Shift`, own.shift],
+          ]
+        : [],
+    ),
+  );
+}
 
 export function scalingShapes(columns: number): Record<`${Input}${'Gain' | 'Shift'}`, Shape> {
   const shift = { rows: 1, columns, trained: false };
