@@ -31,14 +31,14 @@ export interface Prompt extends Spoken {
   seconds: number;
 }
 
-/** The prompts that all five languages have, and whose words no other prompt has. */
-export function allPrompts(languages = PROMPT_LANGUAGES): Prompt[] {
+/** The prompts that each language of `sharedBy` has, and whose words no other prompt has. */
+export function allPrompts(languages = PROMPT_LANGUAGES, sharedBy = PROMPT_LANGUAGES): Prompt[] {
   const texts = new Map(PROMPT_LANGUAGES.map((language) => [language, transcripts(language)]));
   const textOf = (language: string, id: string) => texts.get(language)?.get(id) ?? '';
   const said = new Set<string>();
-  const ids = [...transcripts('en').keys()].filter((id) => {
-    if (!PROMPT_LANGUAGES.every((language) => textOf(language, id))) return false;
-    const keys = PROMPT_LANGUAGES.map(
+  const ids = [...transcripts(sharedBy[0]).keys()].filter((id) => {
+    if (!sharedBy.every((language) => textOf(language, id))) return false;
+    const keys = sharedBy.map(
       (language) =>
         language +
         textOf(language, id)
@@ -68,8 +68,8 @@ export function allPrompts(languages = PROMPT_LANGUAGES): Prompt[] {
 }
 
 /** About four minutes a language: at most 3.5 s in each, without figures in the text or spelt letters. */
-export function shortPrompts(languages = PROMPT_LANGUAGES): Prompt[] {
-  const all = allPrompts();
+export function shortPrompts(languages = PROMPT_LANGUAGES, sharedBy = PROMPT_LANGUAGES): Prompt[] {
+  const all = allPrompts(sharedBy, sharedBy);
   const isUnfit = ({ id, text, seconds }: Prompt) =>
     seconds > 3.5 || /\d/.test(text) || /^(letters|phonetic)\//.test(id);
   const unfit = new Set(all.filter(isUnfit).map(({ id }) => id));

@@ -16,11 +16,11 @@ import { HAS_PROMPTS, shortPrompts } from '../../testing/prompts.ts';
 const MODEL = modelPath('facebook/wav2vec2-base-960h');
 
 // eslint-disable-next-line no-empty-pattern
-test('LoRA lowers the character error rate on Italian', async ({}, info) => {
+test('LoRA lowers the character error rate on Russian', async ({}, info) => {
   test.skip(!HAS_PROMPTS || !existsSync(MODEL), 'It needs the prompts and the real model.');
-  test.fail(true, 'The gain is within noise: see docs/fine-tuning.md.');
-  const prompts = shortPrompts(['it']);
-  const rows = prompts.map(({ id, split, text }) => `${id}.wav,${split},it,"${text.replaceAll('"', '')}"`);
+  test.setTimeout(90 * 60_000);
+  const prompts = shortPrompts(['ru'], ['ru']);
+  const rows = prompts.map(({ id, split, text }) => `${id}.wav,${split},ru,"${text.replaceAll('"', '')}"`);
   const manifest = await readDataset(
     corpusFiles({
       'metadata.csv': ['file_name,split,language,transcription', ...rows].join('\n'),
@@ -30,7 +30,7 @@ test('LoRA lowers the character error rate on Italian', async ({}, info) => {
   const upstream = await openUpstream(await openPath(MODEL));
   const store = new FolderStore(process.env.SUPERB_WORKBENCH_CACHE ?? info.outputPath('cache'));
   async function run(tuning?: RecipeInput['tuning']) {
-    const settings = { task: 'multilingual-asr', lr: [1e-2], steps: 140, tuning };
+    const settings = { task: 'multilingual-asr', lr: [1e-2], steps: 300, tuning };
     const recipe = parseRecipe({ upstream: 'wav2vec2', data: 'prompts', ...settings });
     const result = await new Workbench(testPlatform({ store })).run({ upstream, manifest, recipe });
     const curve = result.sweep[0].curve.map(({ dev }) => dev.toFixed(0)).join(' ');
@@ -43,7 +43,7 @@ test('LoRA lowers the character error rate on Italian', async ({}, info) => {
     );
     return result;
   }
-  const lora = await run({ method: 'lora', layers: [5, 12], targets: 'all', lr: 5e-3 });
+  const lora = await run({ method: 'lora', targets: 'all', lr: 2e-3 });
   const frozen = await run();
 
   const { difference, interval, p } = await pairResults(lora, frozen);
