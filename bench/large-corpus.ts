@@ -56,6 +56,8 @@ export function largeCorpus(clips: number) {
 
 /** The folder of an ONNX file: a narrow random convolution, widened, which each layer bends more than the one before. */
 export async function cheapModel(): Promise<string> {
+  const folder = join(KEPT_IN, 'cheap-model');
+  if (existsSync(join(folder, 'preprocessor_config.json'))) return folder;
   const b = new Builder('', 'inside');
   const drawn = (shape: number[], fanIn: number) =>
     b.weight(
@@ -70,7 +72,6 @@ export async function cheapModel(): Promise<string> {
     value: b.op('Tanh', [b.op('Mul', [frames, b.float(0.5 + layer / 4)])]),
   }));
   await b.embedWeights();
-  const folder = join(KEPT_IN, 'cheap-model');
   write(join(folder, 'model.onnx'), encodeModel(b, { name: 'input_values', shape: [1, 'samples'] }, outputs));
   write(
     join(folder, 'preprocessor_config.json'),
