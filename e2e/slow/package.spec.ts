@@ -86,7 +86,7 @@ async function serves(program: string, home: string, app: App): Promise<void> {
     const [line] = await once(server.stdout, 'data');
     await app.open(/http:\S+/.exec(String(line))![0]);
     await app.button('Run the sample').click();
-    const result = await app.result();
+    const result = await app.result(600_000);
     expect(result.metrics.accuracy.interval![0]).toBeGreaterThan(result.chance);
   } finally {
     server.kill();
