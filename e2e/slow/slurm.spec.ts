@@ -1,8 +1,9 @@
 /** `submit` on a real Slurm of one node, which scripts/slurm.sh starts. */
-import { execFileSync } from 'node:child_process';
+import { execFile, execFileSync } from 'node:child_process';
 import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
+import { promisify } from 'node:util';
 import { expect, test } from '@playwright/test';
 import { below, classFolders, writeCorpus, type Corpus } from '../../testing/corpora.ts';
 import { libriSpeech } from '../../testing/corpora-frames.ts';
@@ -11,6 +12,7 @@ import { findProgram } from '../../testing/programs.ts';
 
 const SCRIPT = join(ROOT, 'scripts/slurm.sh');
 const PORT = Number(process.env.WORKBENCH_E2E_PORT ?? 4317) + 2;
+const MAIN = join(ROOT, 'dist/cli/main.js');
 const TINY = fixturePath('upstreams/hf-wav2vec2/bare');
 const WHISPER = modelPath('openai/whisper-tiny');
 const HELD = '--sbatch-extract=--hold';
@@ -42,12 +44,16 @@ async function project(name: string, recipe: object, files: Corpus) {
     ...files,
     'recipe.json': JSON.stringify(recipe),
   });
-  const cli = (...words: string[]) =>
-    call(process.execPath, [join(ROOT, 'dist/cli/main.js'), ...words], folder);
+  const cli = (...words: string[]) => call(process.execPath, [MAIN, ...words], folder);
   const flags = ['--out', 'out', '--cache', 'cache', '--shards', '3', '--time', '20', '--mem', '1G'];
   return {
     path: (...parts: string[]) => join(folder, ...parts),
-    runAlone: (path = 'recipe.json') => cli('run', path, '--out', 'alone', '--cache', 'alone-cache'),
+    runAlone: (...more: string[]) =>
+      promisify(execFile)(
+        process.execPath,
+        [MAIN, 'run', 'recipe.json', '--out', 'alone', '--cache', 'alone-cache', ...more],
+        { cwd: folder },
+      ),
     submit: (...more: string[]) => JSON.parse(cli('submit', 'recipe.json', ...flags, ...more, '--json')),
   };
 }
@@ -55,10 +61,10 @@ async function project(name: string, recipe: object, files: Corpus) {
 const states = ({ jobs }: any) => jobs.map(({ state }: any) => state);
 
 /** To the last bit of every score, weight and prediction, and with no feature left for training to extract. */
-function expectSameRun(sharded: string, alone: string) {
+function expectSameRun(sharded: string, alone: string, asked = {}) {
   const [a, b] = [sharded, alone].map(resultIn);
   const findings = (result: any) => ({ ...result, createdAt: '', execution: result.execution.runtimes });
-  expect(findings(a)).toEqual(findings(b));
+  expect(findings(a)).toEqual(findings({ ...b, recipe: { ...b.recipe, ...asked } }));
   expect([a.execution.extractedClips, a.execution.cachedClips]).toEqual([
     0,
     b.execution.extractedClips + b.execution.cachedClips,
@@ -94,7 +100,7 @@ test('a grid equals the one-process grid, after one task is cancelled while anot
   await untilQueue().toBe('');
   expect(states(submit())).toEqual(['finished', 'finished', 'finished', 'finished']);
 
-  runAlone();
+  await runAlone();
   for (const { folder } of second.jobs.slice(1, 3)) expectSameRun(folder, path('alone', basename(folder)));
   const [sharded, alone] = ['out', 'alone'].map((out) => readFileSync(path(out, 'comparison.md'), 'utf8'));
   expect(sharded).toBe(alone);
@@ -122,21 +128,27 @@ test('a run on frames through onnxruntime is equal too, after its training was s
     cancelled: [{ id: training, state: 'stuck' }],
   });
   await untilQueue().toBe('');
-  runAlone();
+  await runAlone();
   expectSameRun(path('out'), path('alone'));
   expect(resultIn(path('out')).execution).toMatchObject({ runtimes: ['onnx'], threads: 1 });
 });
 
-test('whisper-tiny on real digits is equal, after a task is cancelled in the middle of its work', async () => {
-  const recordings = dataPath('fsdd/recordings');
-  test.skip(!existsSync(WHISPER) || !existsSync(recordings), 'It needs openai/whisper-tiny and the digits.');
-  const names = readdirSync(recordings).filter((name) => /^[0-2]_\w+_[01]\.wav$/.test(name));
-  const clips = Object.fromEntries(
-    names.map((name) => [`${name[0]}/${name}`, readFileSync(join(recordings, name))]),
+test('whisper-tiny on real speech is equal, after a task is cancelled in the middle of its work', async () => {
+  const speech = dataPath('LibriSpeech/train-clean-5');
+  test.skip(!existsSync(WHISPER) || !existsSync(speech), 'It needs openai/whisper-tiny and LibriSpeech.');
+  // Long clips are stored one by one, so a shard can be caught half done.
+  const clips = ['1088', '1970', '226'].flatMap((speaker) =>
+    readdirSync(join(speech, speaker), { recursive: true, encoding: 'utf8' })
+      .filter((name) => name.endsWith('.flac'))
+      .sort()
+      .slice(0, 8)
+      .map((name) => [`clips/${speaker}/${basename(name)}`, readFileSync(join(speech, speaker, name))]),
   );
-  const recipe = { upstream: WHISPER, task: 'classify', data: 'clips', steps: 200 };
-  const { path, submit, runAlone } = await project('whisper', recipe, below('clips', clips));
-  const [{ id: array, log }] = submit(HELD).jobs;
+  const recipe = { upstream: WHISPER, task: 'classify', data: 'clips', steps: 100, width: 16 };
+  const { path, submit, runAlone } = await project('whisper', recipe, Object.fromEntries(clips));
+  // For a job of this size, `auto` stands for onnx.
+  const alone = runAlone('--runtime', 'onnx');
+  const [{ id: array, log }] = submit(HELD, '--no-smoke').jobs;
   const logOfFirst = log.replace(/\*\.log$/, '1.log');
   const storedCount = () =>
     existsSync(path('cache/features'))
@@ -149,21 +161,15 @@ test('whisper-tiny on real digits is equal, after a task is cancelled in the mid
   await untilQueue().not.toContain(`${array}_1 `);
   const kept = storedCount();
 
-  expect(submit().jobs[0].submittedShards).toEqual([1]);
+  expect(submit('--no-smoke').jobs[0].submittedShards).toEqual([1]);
   call('scontrol', ['release', `${array}_2,${array}_3`]);
   await untilQueue().toBe('');
   expect(readFileSync(logOfFirst, 'utf8')).toMatch(
     new RegExp(`Paused.*on onnx; ${kept} cached already`, 's'),
   );
 
-  // The recipe beside a result names the runtime that `auto` stood for.
-  runAlone('out/recipe.json');
-  const [sharded, alone] = ['out', 'alone'].map((out) => resultIn(path(out)));
-  console.log(names.length, 'clips:', JSON.stringify(sharded.metrics));
-  expect({
-    ...sharded,
-    recipe: alone.recipe,
-    createdAt: '',
-    execution: sharded.execution.extractedClips,
-  }).toEqual({ ...alone, createdAt: '', execution: 0 });
+  await alone;
+  const result = resultIn(path('out'));
+  console.log(clips.length, 'clips,', kept, 'kept from the cancelled task:', JSON.stringify(result.metrics));
+  expectSameRun(path('out'), path('alone'), { runtime: 'auto' });
 });
