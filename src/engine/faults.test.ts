@@ -285,6 +285,17 @@ describe('a run that has trained', async () => {
     }
   });
 
+  test('trains no more after a pause while it scores', async () => {
+    const [store, whole] = [new MemoryStore(), await new Attempt(new MemoryStore()).run(given)];
+    const last = {
+      event: 'Training heads',
+      count: whole.events.filter((one) => one === 'Training heads').length,
+    };
+    const paused = await new Attempt(store, last, ({ pause }) => pause.abort()).run(given);
+    expect(paused.error).toBeInstanceOf(DOMException);
+    expect((await finish(store, given, whole)).trainedSteps).toBe(0);
+  });
+
   test.each([
     [new StorageFull('The store'), 'Storage is full'],
     [new Interruption('cache: permission is denied.'), 'permission is denied'],

@@ -118,14 +118,16 @@ async function trainPart(
       sum(entries.map(({ steps }) => steps)),
       async () => {
         const heat = new Heat(core, resident, batches, entries);
-        await trainToEnd(
+        const record = await trainToEnd(
           platform.store,
           `${key}-${index}`,
           heat.entrants.map(({ candidate }) => candidate),
           stage,
           watched(heat.sweep, stage, () => heat.round(stage)),
+          () => outcomeOf(heat, batches, stage),
         );
-        return outcomeOf(heat, batches, stage).finally(() => heat.dispose());
+        heat.dispose();
+        return record;
       },
     );
     outcomes.push(outcome.about);

@@ -119,7 +119,7 @@ export async function trainParts(
       const key = `${id}/${index}`;
       const train = async () => {
         const lockstep = new Lockstep(defined(table), examples, run.question, shape, training, run.muted);
-        await trainToEnd(
+        const record = await trainToEnd(
           platform.store,
           key,
           lockstep.entrants.map(({ candidate }) => candidate),
@@ -128,8 +128,10 @@ export async function trainParts(
             await lockstep.round(stage);
             if (run.pauseMs) await new Promise((resolve) => setTimeout(resolve, run.pauseMs));
           }),
+          () => outcomeOf(lockstep, examples, run, stage),
         );
-        return outcomeOf(lockstep, examples, run, stage).finally(() => lockstep.dispose());
+        lockstep.dispose();
+        return record;
       };
       const { about, tensors } = await once(platform.store, key, stage, training.headSteps, train);
       trained.push({ ...training, ...about, examples, head: tensors });

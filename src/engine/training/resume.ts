@@ -30,14 +30,15 @@ export async function once<About>(
   return record;
 }
 
-/** Calls `round`, which moves some of the candidates on, until all have finished. */
-export async function trainToEnd(
+/** Calls `round`, which moves some of the candidates on, until all have finished, and then `score`. A pause in either saves. */
+export async function trainToEnd<Outcome>(
   store: Store,
   key: string,
   candidates: Candidate[],
   stage: Stage,
   round: () => Promise<void>,
-): Promise<void> {
+  score: () => Promise<Outcome>,
+): Promise<Outcome> {
   const keyOf = (index: number) => `${key}/state/${index}`;
   for (const [index, candidate] of candidates.entries()) {
     const saved = await getRecord<History>(store, 'training', keyOf(index));
@@ -67,6 +68,7 @@ export async function trainToEnd(
       await round();
       await stage.advance(stepsDone() - before);
     }
+    return await score();
   } catch (error) {
     if (stage.cancelled) await save();
     throw error;
