@@ -331,7 +331,7 @@ describe.each(FAULT_SEEDS)('a file that changes before a run resumes, with seed 
       await new Attempt(new MemoryStore()).run(before),
       await new Attempt(new MemoryStore()).run(after),
     ];
-    expect(fresh.delivery!.result.sweep).not.toEqual(old.delivery!.result.sweep);
+    expect(fresh.delivery!.result.id).not.toBe(old.delivery!.result.id);
     await new Attempt(store, drawPoint(new Random(seed, what), old, /training|heads|deliver/), kill).run(
       before,
     );
