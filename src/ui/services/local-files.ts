@@ -3,7 +3,14 @@ import { compareText, folderOf, type FileSet, type InputFile } from '../../base/
 import { plural } from '../../base/format.ts';
 import { Stage, type Job } from '../../base/job.ts';
 import type { Item, NextFiles } from '../files/items.ts';
+import { Reopener } from '../files/reopener.ts';
 import { handleNode, walk, type FoundFile } from '../files/tree.ts';
+
+/**
+ * Of one folder. Each File that is held costs Chromium about 10 kB, and slows the making of every other File and Blob.
+ * The rest are opened again at each read.
+ */
+export const MOST_HELD_FILES = 5000;
 
 /** An item with its files, whose paths begin with its name. */
 export interface Listed {
@@ -16,15 +23,18 @@ export interface Listed {
  * be collected again, and the page would stand still meanwhile. But Chromium's handles skip names that it thinks unsafe,
  * such as `12:30.wav`, so the page then gives whatever else it finds.
  */
-async function* batchesOf({ key, folder, handle }: Item, next: NextFiles): AsyncGenerator<FoundFile[]> {
+async function* batchesOf({ key, folder, handle }: Item, next: NextFiles): AsyncGenerator<InputFile[]> {
   const known = folder && handle ? new Set<string>() : undefined;
   if (known && handle) {
+    const reopener = new Reopener(handle as FileSystemDirectoryHandle);
     for await (const batch of walk(handleNode(handle))) {
       for (const { path } of batch) known.add(path);
-      yield batch;
+      yield batch.map((found) =>
+        known.size > MOST_HELD_FILES ? reopenedFile(found, reopener) : inputFile(found),
+      );
     }
   }
-  for (let batch = await next(key, known); batch; batch = await next(key)) yield batch;
+  for (let batch = await next(key, known); batch; batch = await next(key)) yield batch.map(inputFile);
 }
 
 /** Lists dropped files, and keeps the lists while they are in use. */
@@ -40,7 +50,7 @@ export class LocalFiles {
         stage ??= new Stage(job, 'Listing files', Infinity, 'files');
         files = [];
         for await (const batch of batchesOf(item, next)) {
-          files.push(...batch.map(inputFile));
+          files.push(...batch);
           await stage.advance(batch.length);
         }
         this.known.set(item.key, files);
@@ -62,17 +72,29 @@ export function changedSinceDrop(path: string): Interruption {
   );
 }
 
+async function readPart(path: string, open: () => File | Promise<File>, start?: number, end?: number) {
+  try {
+    const file = await open();
+    // A slice is one more trip to the browser's own process.
+    const part = !start && end === undefined ? file : file.slice(start, end);
+    return new Uint8Array(await part.arrayBuffer());
+  } catch {
+    throw changedSinceDrop(path);
+  }
+}
+
 export function inputFile({ path, file }: FoundFile): InputFile {
-  const read = async (start?: number, end?: number) => {
-    try {
-      // A slice is one more trip to the browser's own process.
-      const part = !start && end === undefined ? file : file.slice(start, end);
-      return new Uint8Array(await part.arrayBuffer());
-    } catch {
-      throw changedSinceDrop(path);
-    }
-  };
-  return { path, size: file.size, read };
+  return { path, size: file.size, read: (start, end) => readPart(path, () => file, start, end) };
+}
+
+/** Like a File, it refuses to be read once its size or its time has changed. */
+function reopenedFile({ path, file: { size, lastModified } }: FoundFile, reopener: Reopener): InputFile {
+  async function open(): Promise<File> {
+    const file = await reopener.open(path);
+    if (file.size !== size || file.lastModified !== lastModified) throw changedSinceDrop(path);
+    return file;
+  }
+  return { path, size, read: (start, end) => readPart(path, open, start, end) };
 }
 
 /** One folder is the root; several items are taken to lie side by side. */
