@@ -55,6 +55,8 @@ export async function contestant<Name extends keyof Contestants>(
   };
 }
 
+export const megabytes = (bytes: number) => Math.round(bytes / 1e6);
+
 interface Memory {
   bytes: number;
   peakBytes: number;

@@ -2,10 +2,8 @@ import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { test } from '@playwright/test';
 import { range } from '../src/base/collections.ts';
-import { contestant, pageMemory } from './measure.ts';
+import { contestant, megabytes, pageMemory } from './measure.ts';
 import { modelFolder } from './settings.ts';
-
-const megabytes = (bytes: number) => Math.round(bytes / 1e6);
 
 test.skip(process.platform !== 'linux', 'Reads memory from /proc.');
 

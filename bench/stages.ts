@@ -1,7 +1,7 @@
 /** Follows the app through its progress bars, and says what each stage cost. */
 import type { Page } from '@playwright/test';
 import { groupBy, sum } from '../src/base/collections.ts';
-import { browserProcesses } from './measure.ts';
+import { browserProcesses, megabytes } from './measure.ts';
 
 interface Span {
   start: number;
@@ -16,8 +16,6 @@ declare global {
 }
 
 const LOOK_EVERY_MS = 2000;
-
-const megabytes = (bytes: number) => Math.round(bytes / 1e6);
 
 function watchPage(): void {
   window.longTasks = [];

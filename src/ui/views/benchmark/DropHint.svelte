@@ -23,8 +23,13 @@
     <PickButton label="Choose folder of the {role}" folder {onpick}>Choose folder</PickButton>
     <PickButton label="Choose files of the {role}" {onpick}>Choose files</PickButton>
     {#if role === 'dataset' && window.showDirectoryPicker}
-      <button type="button" title="For more than a few thousand files" onclick={chooseLarge}>
-        Choose large folder
+      <button
+        type="button"
+        aria-label="Choose large folder"
+        title="For more than a few thousand files"
+        onclick={chooseLarge}
+      >
+        Large folder
       </button>
     {/if}
   </div>
