@@ -1,6 +1,6 @@
 import { nodeThreadHost } from '../src/cli/threads.ts';
 import { Core, Scope } from '../src/tensor/core/core.ts';
-import { gpuHost, hasWebGpu } from './gpu.ts';
+import { gpuHost, hasRealGpu, hasWebGpu } from './gpu.ts';
 
 export interface TestCore {
   name: string;
@@ -12,8 +12,10 @@ export interface TestCore {
 /** Every back end that the tape and the heads must work on. Without WebGPU, that one's own tests report a skip. */
 export const CORES: TestCore[] = [
   { name: 'WASM', create: () => Core.create(nodeThreadHost(2)), fullWidth: true },
-  ...(hasWebGpu ? [{ name: 'WebGPU', create: () => Core.createOnGpu(gpuHost) }] : []),
+  ...(hasWebGpu ? [{ name: 'WebGPU', create: () => Core.createOnGpu(gpuHost), fullWidth: hasRealGpu }] : []),
 ];
+
+export const QUICK_CORES = CORES.filter(({ fullWidth }) => fullWidth);
 
 /** Runs `work` and frees its tensors when its promise settles. It makes them through `make`. */
 export async function inScope<T>(

@@ -20,5 +20,7 @@ const driver = process.env.VK_ICD_FILENAMES ?? findSwiftShader();
 if (driver) process.env.VK_ICD_FILENAMES = driver;
 
 export const gpuHost = nodeGpuHost();
+const found = await gpuHost.find();
 /** Tests that need WebGPU are skipped without it. */
-export const hasWebGpu = (await gpuHost.find()) !== undefined;
+export const hasWebGpu = found !== undefined;
+export const hasRealGpu = found?.software === false;

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { afterAll, describe, expect, test } from 'vitest';
 import { expectClose } from '../../../testing/close.ts';
-import { CORES, inScope } from '../../../testing/cores.ts';
+import { inScope, QUICK_CORES } from '../../../testing/cores.ts';
 import { formula } from '../../../testing/frame-heads.ts';
 import { fixturePath } from '../../../testing/paths.ts';
 import { range } from '../../base/collections.ts';
@@ -33,7 +33,7 @@ const clips = (reference.samples as number[]).map((samples, clip) => {
 });
 const soundSamples = (wave: Float32Array) => wave.findLastIndex((sample) => sample !== 0) + 1;
 
-describe.each(CORES.filter(({ fullWidth }) => fullWidth))('on $name', async ({ create }) => {
+describe.each(QUICK_CORES)('on $name', async ({ create }) => {
   const core = await create();
   afterAll(() => core.dispose());
 

@@ -42,7 +42,7 @@ function lesson(core: Core, { stride, frames, names }: any, rate = 0) {
 }
 
 // Compiling the shaders takes a software GPU longer than all the rest, so WebGPU is tested only on request.
-const cores = CORES.filter(({ fullWidth }) => fullWidth ?? process.env.WORKBENCH_ALL_CORES);
+const cores = CORES.filter(({ fullWidth }) => fullWidth || process.env.WORKBENCH_ALL_CORES);
 
 describe.each(cores)('on $name', async ({ create, fullWidth }) => {
   const core = await create();
@@ -79,7 +79,8 @@ describe.each(cores)('on $name', async ({ create, fullWidth }) => {
           head.accumulate(spans, targets, 1, new Random(1), losses.view(step, 1, 1));
           head.update(0.1);
         }
-        expect([...losses.read()]).toEqual([...losses.read()].sort((a, b) => b - a));
+        const inTurn = [...(await losses.fetch())];
+        expect(inTurn).toEqual(inTurn.toSorted((a, b) => b - a));
         expectClose((await head.infer([spans[2]]))[0].data, (await head.infer(spans))[2].data, 1e-5);
       }),
   );

@@ -1,12 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { afterAll, describe, expect, test } from 'vitest';
 import { expectClose } from '../../../testing/close.ts';
-import { inScope } from '../../../testing/cores.ts';
+import { inScope, QUICK_CORES } from '../../../testing/cores.ts';
 import { Draws, formula, sampled, wholeNumbers } from '../../../testing/frame-heads.ts';
 import { fixturePath } from '../../../testing/paths.ts';
 import { range } from '../../base/collections.ts';
 import { Random } from '../../base/random.ts';
-import { Core } from '../../tensor/core/core.ts';
 import { loadStates, roundStates } from '../states.ts';
 import { charactersCost, charactersHead, framesOut } from './head.ts';
 
@@ -14,8 +13,8 @@ import { charactersCost, charactersHead, framesOut } from './head.ts';
 const { cases, official } = JSON.parse(readFileSync(fixturePath('heads/encoders.json'), 'utf8'));
 const FRAMES = 61;
 
-describe('on the core', async () => {
-  const core = await Core.create();
+describe.each(QUICK_CORES)('on $name', async ({ create }) => {
+  const core = await create();
   afterAll(() => core.dispose());
 
   test.each<any>(cases)(

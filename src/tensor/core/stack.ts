@@ -1,5 +1,5 @@
 /** Matrices of one size at equal distances in memory, such as one for each head, and their products. */
-import { plain, type Operand } from './gemm.ts';
+import type { Operand } from './gemm.ts';
 import type { Tensor } from './tensor.ts';
 
 export interface Stack extends Operand {
@@ -9,15 +9,21 @@ export interface Stack extends Operand {
   itemStep: number;
 }
 
+/** Written out in full, since spreading an operand here is slow enough to hold up a GPU. */
+function stackOf(tensor: Tensor, count: number, rows: number, columns: number, itemStep: number): Stack {
+  const { address, columns: rowStep } = tensor;
+  return { address, rows, columns, rowStep, columnStep: 1, tensor, count, itemStep };
+}
+
 /** The columns of `tensor` in equal parts. */
 export function sideBySide(tensor: Tensor, count: number): Stack {
   const columns = tensor.columns / count;
-  return { ...plain(tensor), columns, tensor, count, itemStep: columns };
+  return stackOf(tensor, count, tensor.rows, columns, columns);
 }
 
 /** The rows of `tensor` in equal parts. */
 export function piled(tensor: Tensor, count: number): Stack {
-  return { ...plain(tensor), rows: tensor.rows / count, tensor, count, itemStep: tensor.size / count };
+  return stackOf(tensor, count, tensor.rows / count, tensor.columns, tensor.size / count);
 }
 
 /** Tasks with fewer rows would spend their time on laying the right-hand operand out. */

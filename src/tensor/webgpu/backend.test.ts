@@ -52,6 +52,14 @@ describe.skipIf(!hasWebGpu)('a core on WebGPU', () => {
     expect([...(await x.fetch())]).toEqual([512, 8192]);
   });
 
+  test('keeps uploads in order when they outnumber the buffers that they pass through', async () => {
+    const { row, empty } = await open();
+    const [total, large] = [row(0), empty(20_000)];
+    for (const turn of range(40))
+      combine(total, 'add', total, large.write(new Float32Array(large.size).fill(turn)).view(0, 1, 1));
+    expect([...(await total.fetch())]).toEqual([780]);
+  });
+
   test('covers more values than one dispatch can', async () => {
     const { core, empty } = await open();
     const x = empty(9e6).write(new Float32Array(9e6).fill(1));

@@ -2,21 +2,22 @@ import { InputError, messageOf } from '../../base/errors.ts';
 import { formatBytes } from '../../base/format.ts';
 import type { Backend } from '../core/backend.ts';
 import type { KernelName } from '../wasm/board.ts';
-import { Commands, USAGE } from './commands.ts';
-import { DeviceLost, type GpuHost } from './host.ts';
+import { Commands } from './commands.ts';
+import { DeviceLost, GpuFull, type GpuHost } from './host.ts';
 import { type Kernel, RESERVED_BYTES } from './kernel.ts';
 import * as shaders from './kernels/index.ts';
+import { Readers, USAGE } from './transfers.ts';
 
 const KERNELS: Partial<Record<KernelName, Kernel>> = shaders;
 
 const MEBIBYTE = 2 ** 20;
-const FIRST_HEAP_BYTES = 24 * MEBIBYTE;
+const FIRST_HEAP_BYTES = RESERVED_BYTES + 8 * MEBIBYTE;
 /** Addresses are 32 bits wide. */
 const MAX_HEAP_BYTES = 2 ** 32;
 /** Growing copies the heap, so the device holds both for a moment: too high a factor would not fit. */
 const GROWTH = 1.5;
 const ERROR_KINDS = ['validation', 'internal', 'out-of-memory'] as const;
-const ADVICE = 'Use a narrower head, or train on the CPU with the wasm runtime.';
+const ADVICE = 'Use a narrower head or a smaller model, or the CPU with the wasm runtime.';
 
 /** One storage buffer is the heap, so tensors have addresses as on WASM. Calls are queued, and return at once. */
 export class GpuBackend implements Backend {
@@ -25,6 +26,7 @@ export class GpuBackend implements Backend {
   readonly capacityBytes: number;
   private readonly commands: Commands;
   private heap: GPUBuffer;
+  private readonly readers: Readers;
   /** Settles when the device has reported on all the error scopes closed so far. */
   private checked: Promise<void> = Promise.resolve();
   /** The first thing that went wrong. Nothing that the device computes afterwards can be trusted. */
@@ -39,6 +41,7 @@ export class GpuBackend implements Backend {
     this.capacityBytes = (Math.floor(limit / MEBIBYTE) - 1) * MEBIBYTE;
     void device.lost.then(({ message }) => this.lose(message));
     for (const kind of ERROR_KINDS) device.pushErrorScope(kind);
+    this.readers = new Readers(device);
     this.commands = new Commands(device);
     this.heap = this.createHeap(FIRST_HEAP_BYTES);
   }
@@ -60,7 +63,7 @@ export class GpuBackend implements Backend {
     const old = this.heap;
     if (bytes <= old.size) return;
     if (bytes > this.capacityBytes)
-      throw new InputError(
+      throw new GpuFull(
         `This job needs ${formatBytes(bytes)} of GPU memory, and this GPU gives at most ` +
           `${formatBytes(this.capacityBytes)}. ${ADVICE}`,
       );
@@ -75,7 +78,8 @@ export class GpuBackend implements Backend {
     const kernel = KERNELS[name];
     if (!kernel) throw new Error(`The kernel ${name} has no WGSL, so it cannot run on a GPU.`);
     if (this.failure) return;
-    const args = Object.fromEntries(Object.keys(kernel.fields).map((field, index) => [field, values[index]]));
+    const args: Record<string, number> = {};
+    Object.keys(kernel.fields).forEach((field, index) => (args[field] = values[index]));
     for (const launch of kernel.launches(args)) this.commands.launch(kernel, values, launch);
   }
 
@@ -85,18 +89,21 @@ export class GpuBackend implements Backend {
   }
 
   async fetch(address: number, count: number): Promise<Float32Array<ArrayBuffer>> {
-    const copy = this.device.createBuffer({ size: 4 * count, usage: USAGE.mapRead | USAGE.copyTo });
+    const bytes = 4 * count;
+    const copy = this.readers.take(bytes);
     try {
-      this.commands.copy(this.heap, address, copy, 0, copy.size);
+      this.commands.copy(this.heap, address, copy, 0, bytes);
       this.commands.submit();
       this.checkForErrors();
-      await Promise.all([copy.mapAsync(USAGE.mapRead), this.checked]);
-      if (!this.failure) return new Float32Array(copy.getMappedRange().slice(0));
+      const lapped = this.commands.pace.lap();
+      await Promise.all([copy.mapAsync(USAGE.mapRead, 0, bytes), this.checked]);
+      lapped();
+      if (!this.failure) return new Float32Array(copy.getMappedRange(0, bytes).slice(0));
     } catch (error) {
       await this.checked;
       this.lose(messageOf(error));
     } finally {
-      copy.destroy();
+      this.readers.giveBack(copy);
     }
     throw this.failure;
   }
@@ -132,7 +139,7 @@ export class GpuBackend implements Backend {
     this.device.pushErrorScope('out-of-memory');
     const heap = this.device.createBuffer({ size, usage: USAGE.storage | USAGE.copyFrom | USAGE.copyTo });
     this.closeScope(() => {
-      this.failure ??= new InputError(`The GPU has no room for ${formatBytes(size)}. ${ADVICE}`);
+      this.failure ??= new GpuFull(`The GPU has no room for ${formatBytes(size)}. ${ADVICE}`);
     });
     this.commands.bind(heap);
     return heap;

@@ -1,18 +1,16 @@
 import { type Kernel, type Launch, type Shader, sourceOf } from './kernel.ts';
+import { Pace } from './pace.ts';
+import { STAGE_BYTES, Stages, USAGE } from './transfers.ts';
 
-/** The flags of GPUBufferUsage and GPUShaderStage, which are not globals in Node. */
-export const USAGE = { mapRead: 1, copyFrom: 4, copyTo: 8, uniform: 64, storage: 128 };
+/** Of GPUShaderStage, which is not a global in Node. */
 const COMPUTE_STAGE = 4;
 
 /** Room for one launch's arguments; every device accepts offsets that are multiples of it. */
 const SLOT_BYTES = 256;
 const RING_BYTES = 512 * SLOT_BYTES;
 const MAX_GROUPS = 65_535;
-/**
- * The multiply-adds in one submission: a tenth of a second at 100 GFLOP/s, which is slow for an integrated GPU.
- * Systems reset a GPU that is busy with one submission for two seconds.
- */
-const WORK_PER_SUBMISSION = 5e9;
+/** So many launches are sent off, so that the GPU works on them while the next are written. */
+const LAUNCHES_PER_SUBMISSION = 32;
 
 /**
  * Gathers launches and copies into command buffers, and submits each when it is full. Arguments and small uploads
@@ -20,16 +18,23 @@ const WORK_PER_SUBMISSION = 5e9;
  */
 export class Commands {
   private readonly ring: GPUBuffer;
+  private readonly stages: Stages;
   private readonly staged = new DataView(new ArrayBuffer(RING_BYTES));
   private stagedBytes = 0;
   private work = 0;
+  private launches = 0;
+  readonly pace = new Pace();
   private readonly bindingLayout: GPUBindGroupLayout;
   private readonly pipelines = new Map<Shader, GPUComputePipeline>();
   private bindings?: GPUBindGroup;
   private encoder?: GPUCommandEncoder;
   private pass?: GPUComputePassEncoder;
+  /** The one that the pass has. */
+  private shader?: Shader;
+  private readonly offsets = new Uint32Array(1);
 
   constructor(private readonly device: GPUDevice) {
+    this.stages = new Stages(device);
     this.ring = device.createBuffer({
       size: RING_BYTES,
       usage: USAGE.uniform | USAGE.copyFrom | USAGE.copyTo,
@@ -54,18 +59,21 @@ export class Commands {
   }
 
   /** A launch that is too much for one submission is cut between its workgroups. */
-  launch(kernel: Kernel, values: number[], { shader, groups, groupWork, extra = 0 }: Launch): void {
-    const most = Math.max(1, Math.min(MAX_GROUPS, Math.floor(WORK_PER_SUBMISSION / groupWork)));
+  launch(kernel: Kernel, values: number[], { shader, groups, groupWork, extra = 0, counted }: Launch): void {
+    const { workPerSubmission } = this.pace;
+    const most = Math.max(1, Math.min(MAX_GROUPS, Math.floor(workPerSubmission / groupWork)));
+    if (counted) this.pace.count(groups * groupWork);
     for (let first = 0; first < groups; first += most) {
       const count = Math.min(most, groups - first);
-      if (this.work + count * groupWork > WORK_PER_SUBMISSION) this.submit();
-      const slot = this.stageArguments(kernel, values, first, extra);
+      if (this.work + count * groupWork > workPerSubmission) this.submit();
+      this.offsets[0] = this.stageArguments(kernel, values, first, extra);
       this.work += count * groupWork;
       this.encoder ??= this.device.createCommandEncoder();
       this.pass ??= this.encoder.beginComputePass();
-      this.pass.setPipeline(this.pipelineOf(kernel, shader));
-      this.pass.setBindGroup(0, this.bindings, [slot]);
+      if (shader !== this.shader) this.pass.setPipeline(this.pipelineOf(kernel, (this.shader = shader)));
+      this.pass.setBindGroup(0, this.bindings ?? null, this.offsets, 0, 1);
       this.pass.dispatchWorkgroups(count);
+      if (++this.launches === LAUNCHES_PER_SUBMISSION) this.submit();
     }
   }
 
@@ -77,8 +85,8 @@ export class Commands {
 
   upload(to: GPUBuffer, toByte: number, bytes: Uint8Array): void {
     if (bytes.length > RING_BYTES / 4) {
-      this.submit();
-      this.device.queue.writeBuffer(to, toByte, bytes);
+      for (let at = 0; at < bytes.length; at += STAGE_BYTES)
+        this.uploadStaged(to, toByte + at, bytes.subarray(at, at + STAGE_BYTES));
     } else {
       const offset = this.claim(bytes.length);
       new Uint8Array(this.staged.buffer).set(bytes, offset);
@@ -92,12 +100,25 @@ export class Commands {
     this.device.queue.writeBuffer(this.ring, 0, this.staged.buffer, 0, this.stagedBytes);
     this.device.queue.submit([this.encoder.finish()]);
     this.encoder = undefined;
-    this.stagedBytes = this.work = 0;
+    this.stagedBytes = this.work = this.launches = 0;
+  }
+
+  private uploadStaged(to: GPUBuffer, toByte: number, bytes: Uint8Array): void {
+    const stage = this.stages.take();
+    if (!stage) {
+      this.submit();
+      return this.device.queue.writeBuffer(to, toByte, bytes);
+    }
+    new Uint8Array(stage.getMappedRange(0, bytes.length)).set(bytes);
+    stage.unmap();
+    this.copy(stage, 0, to, toByte, bytes.length);
+    this.submit();
+    this.stages.giveBack(stage);
   }
 
   private endPass(): void {
     this.pass?.end();
-    this.pass = undefined;
+    this.pass = this.shader = undefined;
   }
 
   private claim(bytes: number): number {

@@ -1,3 +1,5 @@
+import { InputError } from '../../base/errors.ts';
+
 export interface FoundGpu {
   /** Good for one device. */
   adapter: GPUAdapter;
@@ -17,6 +19,9 @@ export interface GpuHost {
 export class DeviceLost extends Error {
   override name = 'DeviceLost';
 }
+
+/** The job needs more memory than the GPU gives. */
+export class GpuFull extends InputError {}
 
 export async function findGpu(gpu: GPU): Promise<FoundGpu | undefined> {
   const adapter = await gpu.requestAdapter({ powerPreference: 'high-performance' });

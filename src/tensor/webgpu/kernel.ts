@@ -3,6 +3,8 @@
  * shaders. A shader sees each argument under its name; addresses count 32-bit values there, not bytes.
  */
 
+import { range } from '../../base/collections.ts';
+
 export type FieldType = 'address' | 'i32' | 'u32' | 'f32';
 
 export interface Shader {
@@ -21,6 +23,8 @@ export interface Launch {
   groupWork: number;
   /** A number that the shader needs besides the arguments, such as a time step. */
   extra?: number;
+  /** Whether the work is a count and no guess, so that its time tells the GPU's speed. */
+  counted?: boolean;
 }
 
 export interface Kernel<Field extends string = string> {
@@ -40,7 +44,7 @@ export function kernel<Field extends string>(
 }
 
 /** From `SCRATCH` on, this many values pass partial results between the launches of one call. */
-export const SCRATCH_VALUES = 2 ** 22;
+export const SCRATCH_VALUES = 2 ** 23;
 const SCRATCH = 64;
 export const RESERVED_BYTES = 4 * (SCRATCH + SCRATCH_VALUES);
 
@@ -49,6 +53,9 @@ export const LANES = 128;
 export const VALUE_WORK = 100;
 /** Stands in for the length of a clip in estimates of work, where only the GPU's memory has it. */
 export const LONG_CLIP_FRAMES = 2000;
+
+/** Lines of WGSL, written out where a loop would index an array and so keep it out of registers. */
+export const each = (count: number, line: (index: number) => string) => range(count).map(line).join('\n');
 
 /** Runs `body` for each `i` below the product of the arguments in `count`. It goes through about `reads` values. */
 export function eachValue<Field extends string>(
@@ -94,6 +101,7 @@ fn ${name}(lane: i32, own: f32) -> f32 {
   return joined;
 }`;
 
+// Loads from the heap may bypass the nearest cache, as on NVIDIA's GPUs: what lanes share belongs in workgroup memory.
 // The heap is typed as integers, because a GPU may alter the bits of floats that are subnormal or not numbers.
 const COMMON = /* wgsl */ `
 @group(0) @binding(0) var<storage, read_write> heap: array<u32>;
@@ -106,6 +114,7 @@ var<workgroup> ofTeams: array<f32, TEAMS>;
 var<workgroup> broadcast: i32;
 
 fn load(at: i32) -> f32 { return bitcast<f32>(heap[at]); }
+fn loadFour(at: vec4i) -> vec4f { return vec4(load(at.x), load(at.y), load(at.z), load(at.w)); }
 fn store(at: i32, value: f32) { heap[at] = bitcast<u32>(value); }
 fn loadInt(at: i32) -> i32 { return bitcast<i32>(heap[at]); }
 fn storeInt(at: i32, value: i32) { heap[at] = bitcast<u32>(value); }

@@ -2,15 +2,16 @@
 import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { expectClose } from '../../../testing/close.ts';
-import { gpuHost, hasWebGpu } from '../../../testing/gpu.ts';
+import { gpuHost, hasRealGpu, hasWebGpu } from '../../../testing/gpu.ts';
 import { range, sum } from '../../base/collections.ts';
 import { Random } from '../../base/random.ts';
 import { firstRows } from '../core/clips.ts';
 import { Core } from '../core/core.ts';
-import { gemm, packed, plain, transposed } from '../core/gemm.ts';
+import { flipped, gemm, packed, plain, transposed } from '../core/gemm.ts';
 import { sweepLstm } from '../core/lstm.ts';
-import { activate, combine } from '../core/pointwise.ts';
+import { activate, affine, combine } from '../core/pointwise.ts';
 import { gatherRows } from '../core/rows.ts';
+import { gemmEach, piled, sideBySide } from '../core/stack.ts';
 import { Tensor } from '../core/tensor.ts';
 import type { KernelName } from '../wasm/board.ts';
 import * as kernels from './kernels/index.ts';
@@ -51,6 +52,26 @@ const lstmCase =
     return [out, cells, gates, gateGrads];
   };
 
+/** For the shaders that only large sizes get. A software GPU takes too long. */
+const LARGE_CASES: Record<string, Case> = {
+  'products of every tiling': ({ core, noise }) =>
+    [530, 1030, 2100, 4100].flatMap((size) => {
+      const [a, b] = [noise(size, 530), noise(size, 530)];
+      const [stack, each] = [(x: Tensor) => sideBySide(x, 2), piled(noise(2 * size, size), 2)];
+      gemmEach(each, stack(a), flipped(stack(b)));
+      return [
+        each.tensor,
+        gemm(noise(size, size), plain(a), packed(core, transposed(b)), { accumulate: true }),
+        gemm(noise(530, 530), transposed(a), plain(b), { bias: noise(1, 530) }),
+      ].map((out) => out.view(Math.max(0, out.size - 1e6), 1, Math.min(1e6, out.size)));
+    }),
+  'a wide LSTM': lstmCase(
+    75,
+    2,
+    range(19).map((clip) => 1 + ((7 * clip) % 20)),
+  ),
+};
+
 const CASES: Record<string, Case> = {
   'a product with overlapping rows, into some columns': ({ noise, integers }) => {
     const x = noise(100, 10);
@@ -63,6 +84,7 @@ const CASES: Record<string, Case> = {
     return [
       activate(row(), row(), 'gelu'),
       activate(row(), row(), 'relu'),
+      affine(noise(3, 50), noise(3, 50), { gain: noise(1, 50), bias: noise(1, 50) }, noise(1, 50)),
       combine(row(), 'times', row(), row()),
       ...run('reluBackward', row(), row(), row(), 301),
       ...run('dropout', row(), row(), 301, 0xfedcba98, 0.6 * 2 ** 32, 2.5),
@@ -157,6 +179,7 @@ const CASES: Record<string, Case> = {
   },
   'an LSTM in one direction': lstmCase(5, 1, [2, 4]),
   'an LSTM in two directions': lstmCase(21, 2, [...range(18).map((clip) => 1 + (clip % 3)), 6]),
+  ...(hasRealGpu && LARGE_CASES),
   'Adam, which skips a gradient that is not finite': ({ core, noise, run }) => {
     const [values, means, squares] = [noise(1, 400), core.zeros(1, 400), core.zeros(1, 400)];
     const [state, sums] = [core.zeros(1, 4), noise(1, 3)];
@@ -203,6 +226,6 @@ describe.skipIf(!hasWebGpu)('WGSL gives what WASM gives, and the same bits each 
       ),
     );
     expected.forEach((values, index) => expectClose(first[index], values, 1e-4, `result ${index}`));
-    expect(second).toEqual(first);
+    first.forEach((values, index) => expectClose(second[index], values, 0, `result ${index} again`));
   });
 });

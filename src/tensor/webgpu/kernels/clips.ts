@@ -1,7 +1,7 @@
 import { eachGroup, eachValue, kernel, LANES, LONG_CLIP_FRAMES } from '../kernel.ts';
 
 /** A workgroup takes this many columns of one clip, and its lanes share the rows. */
-const COLUMNS = 16;
+const COLUMNS = 8;
 
 export const clipSums = kernel(
   { out: 'address', a: 'address', b: 'address', firstRows: 'address', clips: 'i32', width: 'i32' },
@@ -12,10 +12,14 @@ export const clipSums = kernel(
     let clip = group / blocks;
     let column = group % blocks * ${COLUMNS} + lane % ${COLUMNS};
     let end = loadInt(firstRows + clip + 1);
-    var sum = 0f;
-    for (var row = loadInt(firstRows + clip) + lane / ${COLUMNS}; row < end && column < width; row += ${LANES / COLUMNS}) {
-      sum += load(a + row * width + column) * select(1, load(b + row * width + column), b != 0);
+    var sums = vec4f();
+    // Four rows at once, since the time goes to waiting for each load.
+    for (var row = loadInt(firstRows + clip) + lane / ${COLUMNS}; row < end && column < width; row += ${(4 * LANES) / COLUMNS}) {
+      let rows = row + vec4(0, 1, 2, 3) * ${LANES / COLUMNS};
+      let at = min(rows, vec4(end - 1)) * width + column;
+      sums += select(vec4f(), loadFour(a + at) * select(vec4(1f), loadFour(b + at), b != 0), rows < vec4(end));
     }
+    var sum = dot(sums, vec4(1f));
     ofLanes[lane] = sum;
     workgroupBarrier();
     if (lane >= ${COLUMNS} || column >= width) { return; }

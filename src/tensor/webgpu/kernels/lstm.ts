@@ -1,32 +1,33 @@
-// One launch for each time step, since workgroups cannot wait for each other. A workgroup takes a block of clips
-// and units in one direction: it multiplies the neighbouring step's values by the weights in tiles, with the four
-// gates in the four places of a vector, and each lane then works out the cell of its own clip and unit.
+// One launch for each time step, since workgroups cannot wait for each other. A step is short, so what counts is how
+// few loads follow each other. A workgroup takes a block of clips and units in one direction, and cuts the depth into
+// slices. A lane sums one slice of one unit for every clip, with the four gates in the four places of a vector. The
+// slices are then added in order, and a lane works out the cell of each clip and unit.
 import { range } from '../../../base/collections.ts';
-import { kernel, type Shader } from '../kernel.ts';
+import { each, kernel, type Shader } from '../kernel.ts';
 import { IN_PANELS } from './gemm.ts';
 
-/** The units of a block, and the depth of a tile. */
-const SIDE = 16;
-/** The clips of a block: few for a small batch, whose other lanes would idle. */
-const FEW_CLIPS = 4;
-const MANY_CLIPS = 16;
+/** The clips of a block, and its units. */
+const SIDE = 8;
+/** For layers up to `NARROW` wide, and for wider ones. */
+const SLICES = [8, 32];
+const NARROW = 64;
 
 const LAYOUT = /* wgsl */ `
 ${IN_PANELS}
-const BLOCK_CLIPS = LANES / ${SIDE};
-var<workgroup> valueTile: array<array<vec4f, ${SIDE}>, BLOCK_CLIPS>;
-var<workgroup> weightTile: array<array<vec4f, ${SIDE}>, ${SIDE}>;
+const SLICES = LANES / ${SIDE};
+var<workgroup> shares: array<array<f32, ${SIDE * SIDE}>, SLICES>;
 
 fn directions() -> i32 { return select(1, 2, args.reverseWeights != 0); }
-fn lengthOf(clip: i32) -> i32 { return select(0, loadInt(args.spans + 2 * clip + 1), clip < args.clips); }
-/** Where a step of a clip begins in the output. */
-fn placeOf(clip: i32, step: i32, direction: i32) -> i32 {
-  let row = loadInt(args.spans + 2 * clip) + select(step, lengthOf(clip) - 1 - step, direction == 1);
-  return (row * directions() + direction) * args.width;
+/** A clip's first row and its length. */
+fn spanOf(clip: i32) -> vec2i {
+  return select(vec2i(), vec2(loadInt(args.spans + 2 * clip), loadInt(args.spans + 2 * clip + 1)), clip < args.clips);
 }
-fn loadGates(at: i32) -> vec4f {
-  return vec4(load(at), load(at + args.width), load(at + 2 * args.width), load(at + 3 * args.width));
+/** Where a step of a clip begins in the output. For a step that the clip lacks it is 0, which is safe to read. */
+fn placeOf(span: vec2i, step: i32, direction: i32) -> i32 {
+  let row = span.x + select(step, span.y - 1 - step, direction == 1);
+  return select(0, (row * directions() + direction) * args.width, step >= 0 && step < span.y);
 }
+fn loadGates(at: i32) -> vec4f { return loadFour(at + vec4(0, 1, 2, 3) * args.width); }
 fn storeGates(at: i32, values: vec4f) {
   for (var gate = 0; gate < 4; gate++) { store(at + gate * args.width, values[gate]); }
 }`;
@@ -34,59 +35,106 @@ fn storeGates(at: i32, values: vec4f) {
 interface Pass {
   /** The step whose values are multiplied. */
   source: string;
-  /** Those values, at `sourcePlace` and `depth`. */
+  /** Those values, at `sourcePlace` and `depth`, and their type. */
   values: string;
+  type: 'f32' | 'vec4f';
+  /** The depths that a lane takes of each tile. */
+  turns: number;
   /** Where the weight of a gate for `depth` and `unit` is in its panels. */
   weight(gate: number): string;
+  /** How many sums a cell needs, and a lane's share of the next of them. They end in the last places of `sums`. */
+  terms: number;
+  share(products: string): string;
   /** Given the `sums`. */
   cell: string;
 }
 
-function stepShaders({ source, values, weight, cell }: Pass): Shader[] {
+function stepShaders({ source, values, type, turns, weight, terms, share, cell }: Pass): Shader[] {
   const weights = range(4).map((gate) => `load(panels + ${weight(gate)})`);
+  // Depths past the end repeat the last, since a test around a load would make the next load wait for it.
+  const fetch = (from: string) =>
+    each(
+      turns,
+      (turn) => /* wgsl */ `
+      { let depth = min(${from} + ${turn} * SLICES + lane % SLICES, width - 1); values${turn} = ${values}; }
+      { let depth = min(${from} + ${turn} * SLICES + slice, width - 1); weights${turn} = vec4(${weights.join(', ')}); }`,
+    );
+  const multiply = (turn: number) =>
+    each(
+      SIDE,
+      (clip) =>
+        `products${clip} = fma(vec4f(tile[${clip}][${turn} * SLICES + slice]), factors${turn}, products${clip});`,
+    );
+  const declarations = `${LAYOUT} var<workgroup> tile: array<array<${type}, ${turns} * SLICES>, ${SIDE}>;`;
   const body = /* wgsl */ `
     let step = extra;
+    let source = ${source};
     let across = (width + ${SIDE - 1}) / ${SIDE};
     let direction = group / across % directions();
-    let topClip = group / across / directions() * BLOCK_CLIPS;
+    let topClip = group / across / directions() * ${SIDE};
+    let slice = lane / ${SIDE};
+    let ownUnit = group % across * ${SIDE} + lane % ${SIDE};
+    let unit = min(ownUnit, width - 1);
+    let clip = topClip + slice;
+    let span = spanOf(clip);
+    let sourcePlace = placeOf(spanOf(topClip + lane / SLICES), source, direction);
     // Clips come longest first, so when the top one has ended, all have.
-    if (loadUniform(lane, spans + 2 * topClip + 1) <= step) { return; }
-    let x = lane % ${SIDE};
-    let y = lane / ${SIDE};
-    let unit = group % across * ${SIDE} + x;
-    let clip = topClip + y;
-    let source = ${source};
-    let linked = source >= 0 && lengthOf(clip) > max(step, source);
-    let sourcePlace = placeOf(min(clip, clips - 1), source, direction);
+    let busy = source >= 0 && spanOf(topClip).y > max(step, source);
+    let linked = source >= 0 && span.y > max(step, source);
+    let hasCell = slice < ${SIDE} && ownUnit < width && span.y > step;
+    let place = placeOf(span, step, direction);
+    var given = vec4f();
+    var cellBefore = 0f;
+    if (hasCell) {
+      given = loadGates(gates + 4 * place + unit);
+      cellBefore = load(cells + placeOf(span, step - 1, direction) + unit);
+    }
+
     let panels = select(weights, reverseWeights, direction == 1);
-    var sums = vec4f();
-    for (var first = 0; first < width; first += ${SIDE}) {
-      var values = vec4f();
-      let depth = first + x;
-      if (linked && depth < width) { values = ${values}; }
-      valueTile[y][x] = values;
-      for (var depth = first + y; depth < first + ${SIDE}; depth += BLOCK_CLIPS) {
-        var factors = vec4f();
-        if (unit < width && depth < width) { factors = vec4(${weights.join(', ')}); }
-        weightTile[depth - first][x] = factors;
+    ${each(SIDE, (clip) => `var products${clip} = vec4f();`)}
+    ${each(turns, (turn) => `var values${turn}: ${type}; var weights${turn}: vec4f;`)}
+    ${fetch('0')}
+    for (var first = 0; first < width; first += ${turns} * SLICES) {
+      ${each(
+        turns,
+        (turn) => /* wgsl */ `
+        tile[lane / SLICES][${turn} * SLICES + lane % SLICES] = values${turn};
+        let factors${turn} = select(vec4f(), weights${turn}, first + ${turn} * SLICES + slice < width);`,
+      )}
+      workgroupBarrier();
+      if (busy) {
+        ${fetch(`first + ${turns} * SLICES`)}
+        ${each(turns, multiply)}
       }
       workgroupBarrier();
-      for (var d = 0; d < ${SIDE}; d++) { sums = fma(valueTile[y][d], weightTile[d][x], sums); }
-      workgroupBarrier();
     }
-    if (unit >= width || lengthOf(clip) <= step) { return; }
-    let place = placeOf(clip, step, direction);
-    var cellBefore = 0f;
-    if (step > 0) { cellBefore = load(cells + placeOf(clip, step - 1, direction) + unit); }
-    let given = loadGates(gates + 4 * place + unit);
+    var sums = vec4f();
+    for (var term = 0; term < ${terms}; term++) {
+      if (term > 0) { workgroupBarrier(); }
+      ${each(SIDE, (clip) => `shares[slice][${clip * SIDE} + lane % ${SIDE}] = ${share(`products${clip}`)};`)}
+      // The vectors turn, since an index would keep them out of registers.
+      ${each(SIDE, (clip) => `products${clip} = products${clip}.yzwx;`)}
+      workgroupBarrier();
+      if (hasCell && linked) {
+        var sum = 0f;
+        for (var other = 0; other < SLICES; other++) { sum += shares[other][lane]; }
+        sums = vec4(sums.yzw, sum);
+      }
+    }
+    if (!hasCell) { return; }
+    if (step == 0) { cellBefore = 0; }
     ${cell}`;
-  return [FEW_CLIPS, MANY_CLIPS].map((clips) => ({ lanes: clips * SIDE, declarations: LAYOUT, body }));
+  return SLICES.map((slices) => ({ lanes: slices * SIDE, declarations, body }));
 }
 
 const FORWARD = stepShaders({
   source: 'step - 1',
-  values: 'vec4(load(out + sourcePlace + depth))',
+  values: 'load(out + sourcePlace + depth)',
+  type: 'f32',
+  turns: 4,
   weight: (gate) => `inPanels(width, depth, ${gate} * width + unit)`,
+  terms: 4,
+  share: (products) => `${products}.x`,
   cell: /* wgsl */ `
     let all = given + sums;
     let opened = vec4(sigmoid(all.x), sigmoid(all.y), safeTanh(all.z), sigmoid(all.w));
@@ -99,10 +147,14 @@ const FORWARD = stepShaders({
 const BACKWARD = stepShaders({
   source: 'step + 1',
   values: 'loadGates(gateGrads + 4 * sourcePlace + depth)',
+  type: 'vec4f',
+  turns: 2,
   weight: (gate) => `inPanels(4 * width, ${gate} * width + depth, unit)`,
+  terms: 1,
+  share: (products) => `dot(${products}, vec4(1f))`,
   cell: /* wgsl */ `
     let carry = carries + (clip * directions() + direction) * width + unit;
-    let grad = load(out + place + unit) + dot(sums, vec4(1f));
+    let grad = load(out + place + unit) + sums.w;
     let squashed = safeTanh(load(cells + place + unit));
     let cellGrad = grad * given.w * (1 - squashed * squashed) + select(0, load(carry), linked);
     var slopes = given * (1 - given);
@@ -112,7 +164,7 @@ const BACKWARD = stepShaders({
     store(carry, cellGrad * given.y);`,
 });
 
-/** These small tiles do this many times less with each value that they load than the matrix product's. */
+/** These small blocks do this many times less with each value that they load than the matrix product's. */
 const SLOWNESS = 4;
 
 export const lstm = kernel(
@@ -132,12 +184,12 @@ export const lstm = kernel(
     workspace: 'address',
   },
   ({ gateGrads, reverseWeights, clips, width, firstStep, endStep }) => {
-    const shader = (gateGrads ? BACKWARD : FORWARD)[Number(clips > FEW_CLIPS)];
-    const blocks = Math.ceil(clips / (shader.lanes / SIDE)) * Math.ceil(width / SIDE);
+    const shader = (gateGrads ? BACKWARD : FORWARD)[Number(width > NARROW)];
+    const blocks = Math.ceil(clips / SIDE) * Math.ceil(width / SIDE);
     return range(endStep - firstStep).map((done) => ({
       shader,
       groups: reverseWeights ? 2 * blocks : blocks,
-      groupWork: SLOWNESS * shader.lanes * 4 * width,
+      groupWork: SLOWNESS * SIDE * SIDE * 4 * width,
       extra: gateGrads ? endStep - 1 - done : firstStep + done,
     }));
   },

@@ -58,6 +58,24 @@ export const addScaled = kernel(
   ),
 );
 
+export const affine = kernel(
+  {
+    out: 'address',
+    x: 'address',
+    rows: 'i32',
+    width: 'i32',
+    centre: 'address',
+    gain: 'address',
+    bias: 'address',
+  },
+  eachValue(
+    ['rows', 'width'],
+    /* wgsl */ `
+    let centred = load(x + i) - select(0, load(centre + i % width), centre != 0);
+    store(out + i, centred * load(gain + i % width) + load(bias + i % width));`,
+  ),
+);
+
 const combining = (operator: string) =>
   kernel(
     { out: 'address', a: 'address', b: 'address', count: 'i32' },
