@@ -1,13 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { decodeAudio } from '../src/audio/decode.ts';
-import { nodeOnnxHost } from '../src/cli/onnx-host.ts';
-import { Core } from '../src/tensor/core/core.ts';
-import { openCoreSession } from '../src/tensor/core/session.ts';
-import { writeOnnx } from '../src/tensor/onnx/write.ts';
+import { nodeGpuHost } from '../src/cli/gpu.ts';
+import { openSession } from '../src/engine/features/runtimes.ts';
 import { readSafetensors } from '../src/tensor/safetensors.ts';
 import type { Upstream } from '../src/upstreams/upstream.ts';
 import { diskFile } from './files.ts';
 import { fixturePath } from './paths.ts';
+import { testPlatform } from './platform.ts';
 
 export const upstreamFixture = (...parts: string[]) => fixturePath('upstreams', ...parts);
 
@@ -36,18 +35,15 @@ export const RUNTIMES = ['core', 'onnx'] as const;
 export async function layersOf(
   upstream: Upstream,
   clips: Float32Array<ArrayBuffer>[],
-  runtime: (typeof RUNTIMES)[number],
+  runtime: (typeof RUNTIMES)[number] | 'webgpu',
 ): Promise<Float32Array[][]> {
   if (upstream.network.kind !== 'graph') throw new Error('Expected a graph.');
   const { graph } = upstream.network;
-  const core = runtime === 'core' ? await Core.create() : undefined;
-  const session = core
-    ? await openCoreSession(core, graph)
-    : await nodeOnnxHost(1).open(await writeOnnx(graph), 'cpu');
+  const platform = testPlatform({ gpu: nodeGpuHost() });
+  const session = await openSession(platform, upstream, runtime === 'core' ? 'wasm' : runtime, {});
   const pieces = clips.map((clip) => upstream.frontEnd(clip));
   const outputs = await session.run(pieces.flat());
   await session.dispose();
-  await core?.dispose();
   return pieces.map(({ length }, clip) => {
     const own = outputs.splice(0, length);
     const valid = upstream.validFrames?.(clips[clip].length) ?? Infinity;

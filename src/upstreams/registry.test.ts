@@ -2,6 +2,7 @@ import { readdirSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { expectClose } from '../../testing/close.ts';
 import { folderFiles } from '../../testing/files.ts';
+import { hasRealGpu } from '../../testing/gpu.ts';
 import { DATA, dataPath, modelPath, MODELS } from '../../testing/paths.ts';
 import {
   layersOf,
@@ -66,24 +67,21 @@ it('has a row for every fixture', () => {
 describe.each(table)('$name', ({ name, architecture, stride, minSamples }) => {
   const containers = foldersIn(upstreamFixture(name));
 
-  it.each(containers)(
-    'matches its reference on every layer and both runtimes, from %s',
-    async (container) => {
-      const upstream = await open(upstreamFixture(name, container));
-      expect(upstream).toMatchObject({ card: { architecture, stride }, minSamples });
-      const clips = [...(await referenceClips()), (await speech()).slice(5000, 5000 + minSamples)];
-      for (const runtime of RUNTIMES) {
-        const [long, short, shortest] = await layersOf(upstream, clips, runtime);
-        for (const [index, layers] of [long, short].entries())
-          expectLayers(
-            upstream,
-            layers,
-            await storedRows(upstreamFixture(name, 'expected.safetensors'), `${index}`),
-          );
-        for (const layer of shortest) expect(layer.length > 0 && layer.every(Number.isFinite)).toBe(true);
-      }
-    },
-  );
+  it.each(containers)('matches its reference on every layer and runtime, from %s', async (container) => {
+    const upstream = await open(upstreamFixture(name, container));
+    expect(upstream).toMatchObject({ card: { architecture, stride }, minSamples });
+    const clips = [...(await referenceClips()), (await speech()).slice(5000, 5000 + minSamples)];
+    for (const runtime of hasRealGpu ? [...RUNTIMES, 'webgpu' as const] : RUNTIMES) {
+      const [long, short, shortest] = await layersOf(upstream, clips, runtime);
+      for (const [index, layers] of [long, short].entries())
+        expectLayers(
+          upstream,
+          layers,
+          await storedRows(upstreamFixture(name, 'expected.safetensors'), `${index}`),
+        );
+      for (const layer of shortest) expect(layer.length > 0 && layer.every(Number.isFinite)).toBe(true);
+    }
+  });
 
   if (containers.length === 1) return;
   it('has one hash in every container', async () => {

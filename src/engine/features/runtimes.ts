@@ -9,6 +9,7 @@ import type { Session } from '../../tensor/frames.ts';
 import type { Graph } from '../../tensor/graph/node.ts';
 import { writeOnnx } from '../../tensor/onnx/write.ts';
 import { MAX_HEAP_BYTES } from '../../tensor/wasm/memory.ts';
+import { openGpuSession, runsOnGpu } from '../../tensor/webgpu/session.ts';
 import type { Upstream } from '../../upstreams/upstream.ts';
 import type { Platform } from '../platform.ts';
 import type { Recipe } from '../recipe.ts';
@@ -18,6 +19,8 @@ export type Runtime = Exclude<Recipe['runtime'], 'auto'> | 'cuda';
 
 /** What is left of a limit for the model, after allocators' waste and the rest of the program. */
 const USABLE_SHARE = 0.9;
+/** For attention's scores, of which a GPU holds a whole window's. */
+const SCORES_BYTES = 300e6;
 
 /** Whether the upstream is a front end alone, as FBANK is. */
 export function hasNoNetwork({ network }: Upstream): boolean {
@@ -61,7 +64,8 @@ export async function usableRuntimes(
     if (isGraph) wanted.push('wasm');
     // In a browser the core always outruns onnxruntime's WebAssembly build, so that is not worth loading to find out.
     if (!isGraph || platform.nativeOnnx) wanted.push('onnx');
-    if (await platform.onnx.hasGpu()) wanted.push('webgpu');
+    if ((await platform.gpu.find())?.software === false || (await platform.onnx.hasGpu()))
+      wanted.push('webgpu');
   }
   if (wanted.includes('onnx') && (await platform.onnx.cuda?.works())) wanted.push('cuda');
   const usable = wanted.filter((runtime) => !obstacle(platform, upstream, runtime));
@@ -75,14 +79,30 @@ export async function usableRuntimes(
 }
 
 /** The session has a core to itself, since only dropping a core gives its memory back. */
-async function openOnOwnCore(platform: Platform, graph: Graph, job: Job): Promise<Session> {
-  const core = await Core.create(platform.threads);
+async function onOwnCore(core: Core, opening: Promise<Session>): Promise<Session> {
   try {
-    return { ...(await openCoreSession(core, graph, job)), dispose: async () => core.dispose() };
+    return { ...(await opening), dispose: async () => core.dispose() };
   } catch (error) {
     core.dispose();
     throw error;
   }
+}
+
+/** Undefined where onnxruntime has to stand in: it has more operations, and more than one buffer. */
+async function openOnGpu(
+  { gpu }: Platform,
+  upstream: Upstream,
+  graph: Graph,
+  job: Job,
+): Promise<Session | undefined> {
+  if (!runsOnGpu(graph) || !(await gpu.find())) return undefined;
+  const core = await Core.createOnGpu(gpu);
+  const { weightBytes, workingBytes } = upstream.cost(upstream.windowSamples);
+  // A group norm holds three copies there, where two are counted.
+  const needed = weightBytes + workingBytes + Math.max(workingBytes / 2, SCORES_BYTES);
+  if (needed <= core.capacityBytes) return onOwnCore(core, openGpuSession(core, graph, job));
+  core.dispose();
+  return undefined;
 }
 
 export async function openSession(
@@ -98,7 +118,14 @@ export async function openSession(
       dispose: async () => undefined,
     };
   }
-  if (runtime === 'wasm' && network.kind === 'graph') return openOnOwnCore(platform, network.graph, job);
+  if (network.kind === 'graph' && runtime === 'wasm') {
+    const core = await Core.create(platform.threads);
+    return onOwnCore(core, openCoreSession(core, network.graph, job));
+  }
+  if (network.kind === 'graph' && runtime === 'webgpu') {
+    const session = await openOnGpu(platform, upstream, network.graph, job);
+    if (session) return session;
+  }
   const model = await (network.kind === 'graph' ? writeOnnx(network.graph, job) : network.load(job));
   if (runtime === 'cuda') return defined(platform.onnx.cuda).open(model);
   return platform.onnx.open(model, runtime === 'webgpu' ? 'webgpu' : 'cpu');

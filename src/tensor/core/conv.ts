@@ -1,6 +1,7 @@
 /** Convolution over time. On time-major frames a window is a run of memory, so it is one matrix product. */
 import { range, sum } from '../../base/collections.ts';
 import type { NodeOf } from '../graph/node.ts';
+import { WasmBackend } from '../wasm/backend.ts';
 import { firstRows, rowTable, type Clips } from './clips.ts';
 import type { Core } from './core.ts';
 import { gemm, packed, roomToPack, transposed } from './gemm.ts';
@@ -65,6 +66,9 @@ function preparePairs(core: Core, weight: Float32Array, inputs: number, bias?: T
   };
 }
 
+export const isDepthwise = ({ groups, width, weight }: NodeOf<'conv'>) =>
+  groups > 1 && groups === width && weight.shape[1] === 1;
+
 /** Lays the weights out, and gives the function that applies them. */
 export function prepareConv(
   core: Core,
@@ -93,7 +97,7 @@ export function prepareConv(
     return use(channels, starts);
   }
 
-  if (groups > 1 && groups === width && groupInputs === 1) {
+  if (isDepthwise(node)) {
     const taps = core.from(swapLastAxes(weight, width, kernel), width);
     return (x: Clips, outLengths: number[]) =>
       withWindows(x, outLengths, 1, (channels, starts) =>
@@ -101,7 +105,7 @@ export function prepareConv(
       );
   }
 
-  if (groups === 1 && kernel === 3 && stride === 2) {
+  if (groups === 1 && kernel === 3 && stride === 2 && core.backend instanceof WasmBackend) {
     const apply = preparePairs(core, weight, groupInputs, bias);
     return (x: Clips, outLengths: number[]) =>
       withWindows(x, outLengths, groupInputs, (channels, starts) =>

@@ -1,22 +1,31 @@
 /** Holds every interpreter of a graph to PyTorch's results. */
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
 import { expectClose } from '../../../testing/close.ts';
+import { gpuHost, hasRealGpu, hasWebGpu } from '../../../testing/gpu.ts';
 import { OP_CASES } from '../../../testing/op-cases.ts';
 import { nodeOnnxHost } from '../../cli/onnx-host.ts';
 import { Core } from '../core/core.ts';
 import { openCoreSession } from '../core/session.ts';
 import type { Session } from '../frames.ts';
 import { writeOnnx } from '../onnx/write.ts';
+import { openGpuSession, runsOnGpu } from '../webgpu/session.ts';
 import { countCost } from './count.ts';
 import type { Graph } from './node.ts';
 import { activate, add, input } from './ops.ts';
 
 const core = await Core.create();
-afterAll(() => core.dispose());
+const gpu = hasWebGpu ? await Core.createOnGpu(gpuHost) : undefined;
+afterAll(() => [core, gpu].forEach((one) => one?.dispose()));
+
+// A software GPU is slow, so it gets the network with the most kinds of operation.
+const GPU_CASES = OP_CASES.filter(({ name, graph }) =>
+  hasRealGpu ? runsOnGpu(graph) : name === 'conv stack',
+);
 
 const INTERPRETERS: Record<string, (graph: Graph) => Promise<Session>> = {
   onnxruntime: async (graph) => nodeOnnxHost(1).open(await writeOnnx(graph), 'cpu'),
   core: (graph) => openCoreSession(core, graph),
+  ...(gpu && { WebGPU: (graph) => openGpuSession(gpu, graph) }),
 };
 
 describe.each(Object.keys(INTERPRETERS))('%s', (interpreter) => {
@@ -26,7 +35,7 @@ describe.each(Object.keys(INTERPRETERS))('%s', (interpreter) => {
     return session;
   }
 
-  test.each(OP_CASES)('$name', async ({ graph, clips, outputs }) => {
+  test.each(interpreter === 'WebGPU' ? GPU_CASES : OP_CASES)('$name', async ({ graph, clips, outputs }) => {
     const session = await open(graph);
     const together = await session.run(clips);
     expect(together).toHaveLength(clips.length);
