@@ -20,7 +20,7 @@ import type { Job } from '../base/job.ts';
 import { nodeThreadHost } from '../cli/threads.ts';
 import { getRecord } from '../store/pieces.ts';
 import { Core } from '../tensor/core/core.ts';
-import { DeviceLost } from '../tensor/webgpu/host.ts';
+import { DeviceLost, GpuFull } from '../tensor/webgpu/host.ts';
 import type { Details, Result } from './result.ts';
 import { Workbench } from './workbench.ts';
 
@@ -256,6 +256,25 @@ describe('training on frames', () => {
     });
     expect(scores(await run(libri, choices, { upstream: tiny }))).toEqual(scores(await undisturbed));
     expect(calls).toBeLessThan(12 * (2 + tiny.card.layers.length) + 20);
+  });
+
+  test('carries on on the CPU when a GPU that `auto` chose is too small, and not when it was asked for', async () => {
+    const { sweep } = await undisturbed;
+    // The clock slows down, so the second device of the trial seems the faster.
+    let [looks, calls] = [0, 0];
+    vi.spyOn(performance, 'now').mockImplementation(() => Math.sqrt(++looks));
+    vi.spyOn(Core, 'createOnGpu').mockImplementation(() => Core.create());
+    vi.spyOn(Core.prototype, 'finished').mockImplementation(async () => {
+      if (++calls === 20) throw new GpuFull('no room');
+    });
+    const gpu = { find: async () => ({ name: 'small', software: false }) as any };
+    const on = (trainOn: 'auto' | 'webgpu') =>
+      run(libri, { ...choices, trainOn }, { upstream: tiny, platform: testPlatform({ gpu }) });
+    await expect(on('webgpu')).rejects.toThrow('no room');
+    calls = 0;
+    const result = await on('auto');
+    expect(result.execution.trainingChoice).toBe('wasm, as the GPU ran out of memory.');
+    expect(result.sweep).toEqual(sweep);
   });
 
   test.skipIf(!hasWebGpu)('follows the CPU on WebGPU, and `auto` compares the two', async () => {

@@ -15,8 +15,9 @@ import { Heat } from './heat.ts';
 import { Resident } from './resident.ts';
 
 const Choice = z.object({ device: z.enum(['wasm', 'webgpu']), reason: z.string() });
-export type DeviceChoice = z.infer<typeof Choice>;
+export type DeviceChoice = z.infer<typeof Choice> & { asked?: boolean };
 
+/** The first step compiles and fetches frames, and the second may still run cold, so the quickest counts. */
 const TRIAL_STEPS = 3;
 const TRIAL_RATE = 1e-4;
 /** On the trial's summed loss, as a share of it. */
@@ -26,7 +27,7 @@ export function createCore(platform: Platform, { device }: Pick<DeviceChoice, 'd
   return device === 'wasm' ? Core.create(platform.threads) : Core.createOnGpu(platform.gpu);
 }
 
-/** Repeats the first step. Its first run pays for compiling and for fetching frames, and is not timed. */
+/** Repeats the first step. */
 async function trial(
   device: DeviceChoice['device'],
   batches: Batches,
@@ -39,14 +40,16 @@ async function trial(
     const heat = new Heat(core, new Resident(core, cache, core.capacityBytes / 3), batches, [
       { rate: TRIAL_RATE, steps: TRIAL_STEPS },
     ]);
-    let start = 0;
+    let seconds = Infinity;
     for (let step = 0; step < TRIAL_STEPS; step++) {
-      if (step === 1) start = performance.now();
+      const start = performance.now();
       await heat.step(heat.entrants, 0, stage);
+      await core.finished();
+      seconds = Math.min(seconds, (performance.now() - start) / 1000);
       await stage.advance();
     }
     const [loss] = await heat.entrants[0].candidate.lossSum.fetch();
-    return { loss, seconds: (performance.now() - start) / 1000 / (TRIAL_STEPS - 1) };
+    return { loss, seconds };
   } finally {
     core.dispose();
   }
@@ -85,7 +88,7 @@ export async function chooseDevice(
 ): Promise<DeviceChoice> {
   const { platform } = context;
   const { wanted, gpu } = await wantedDevice(recipe, platform);
-  if (wanted !== 'auto') return { device: wanted, reason: `${wanted} was asked for.` };
+  if (wanted !== 'auto') return { device: wanted, reason: `${wanted} was asked for.`, asked: true };
   if (!gpu || gpu.software) return { device: 'wasm', reason: 'wasm, as there is no GPU.' };
 
   const key = `training/${await sha256(JSON.stringify([platform.deviceName, gpu.name, recipe.task, recipe.tuning, batches.shape, batches.training.schedule.batchSize]))}`;

@@ -6,7 +6,7 @@ import { Stage } from '../../base/job.ts';
 import type { RoundedStates } from '../../heads/frame-head.ts';
 import type { StoredRecord, Tensors } from '../../store/record.ts';
 import type { Core } from '../../tensor/core/core.ts';
-import { DeviceLost } from '../../tensor/webgpu/host.ts';
+import { DeviceLost, GpuFull } from '../../tensor/webgpu/host.ts';
 import type { Context } from '../method.ts';
 import type { SweepRun } from '../result.ts';
 import { beats, bestOf, type DevScore } from '../training/candidate.ts';
@@ -154,7 +154,10 @@ async function trainPart(
   };
 }
 
-/** A GPU that is lost is asked for again, and training carries on from its last saved state. */
+/**
+ * A GPU that is lost is asked for again, and training carries on from its last saved state. If one that `auto` chose
+ * turns out too small, the CPU carries on, and `choice` is changed to say so.
+ */
 export async function trainParts(
   parts: Batches[],
   choice: DeviceChoice,
@@ -184,8 +187,10 @@ export async function trainParts(
       const last = parts.length - 1;
       return outcomes.with(last, await delivered(core, resident, parts[last], outcomes[last], context));
     } catch (error) {
-      if (!(error instanceof DeviceLost)) throw error;
-      if (losses === LOSSES_ENDURED)
+      if (error instanceof GpuFull && choice.device === 'webgpu' && !choice.asked)
+        Object.assign(choice, { device: 'wasm', reason: 'wasm, as the GPU ran out of memory.' });
+      else if (!(error instanceof DeviceLost)) throw error;
+      else if (losses === LOSSES_ENDURED)
         throw new InputError(
           `The GPU failed ${losses + 1} times (${error.message}). Finished work is kept: run again, or train on wasm.`,
         );
