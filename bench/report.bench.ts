@@ -1,9 +1,42 @@
-import { test } from '../e2e/app.ts';
-import { DATA, dataPath } from '../testing/paths.ts';
+import { execFileSync } from 'node:child_process';
+import { join } from 'node:path';
+import { expect, test } from '../e2e/app.ts';
+import type { Result } from '../src/engine/result.ts';
+import { DATA, dataPath, ROOT } from '../testing/paths.ts';
 import { pageMemory, printRatio } from './measure.ts';
 import { modelFolder, python } from './settings.ts';
 
-test('checkpoint to report, in the app', async ({ app, page }) => {
+const LEAST_ACCURACY = 96;
+
+/** The whole command, with an empty cache. */
+function timeCommand(model: string, folder: string): number {
+  const flags = {
+    upstream: model,
+    task: 'classify',
+    data: dataPath('fsdd'),
+    label: 'digit',
+    steps: '2000',
+    cache: join(folder, 'cache'),
+    out: join(folder, 'out'),
+  };
+  const words = Object.entries(flags).flatMap(([name, value]) => [`--${name}`, value]);
+  const startedAt = performance.now();
+  const output = execFileSync(process.execPath, [join(ROOT, 'dist/cli/main.js'), 'run', ...words, '--json'], {
+    encoding: 'utf8',
+    stdio: 'pipe',
+  });
+  const seconds = (performance.now() - startedAt) / 1000;
+  const { metrics, execution } = JSON.parse(output) as Result;
+  console.log(
+    `command line: digit accuracy ${metrics.accuracy.value.toFixed(1)}%`,
+    execution.runtimes,
+    execution.seconds,
+  );
+  expect(metrics.accuracy.value).toBeGreaterThanOrEqual(LEAST_ACCURACY);
+  return seconds;
+}
+
+test('checkpoint to report', async ({ app, page }, info) => {
   test.skip(!DATA, 'Needs the spoken digits in WORKBENCH_DATA.');
   const model = modelFolder('wav2vec2-base-960h');
   const droppedAt = performance.now();
@@ -17,10 +50,12 @@ test('checkpoint to report, in the app', async ({ app, page }) => {
     process.platform === 'linux'
       ? `; peak of ${Math.round((await pageMemory(page)).peakBytes / 1e6)} MB`
       : '';
-  console.log(`digit accuracy ${first.metrics.accuracy.value.toFixed(1)}%${peak}`);
+  console.log(`digit accuracy ${first.metrics.accuracy.value.toFixed(1)}%${peak}`, first.execution.seconds);
+  expect(first.metrics.accuracy.value).toBeGreaterThanOrEqual(LEAST_ACCURACY);
 
   await app.view('Benchmark');
   const cached = await app.run();
+  const commandSeconds = timeCommand(model, info.outputPath());
   const peer = JSON.parse(python('bench/peers/pooled.py', model, dataPath('fsdd/metadata.csv'), 'digit'));
   printRatio(
     '4 learning rates and 13 probes × 2,000 steps',
@@ -34,6 +69,13 @@ test('checkpoint to report, in the app', async ({ app, page }) => {
     seconds,
     'a PyTorch script that caches',
     peer.extractionSeconds + peer.trainingSeconds,
+  );
+  printRatio(
+    'checkpoint to report, on the command line',
+    commandSeconds,
+    'a PyTorch script that caches',
+    peer.extractionSeconds + peer.trainingSeconds,
+    2,
   );
   printRatio(
     'checkpoint to report',
