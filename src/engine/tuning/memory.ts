@@ -88,6 +88,6 @@ export function memoryFor(layout: Layout, demand: Demand): number {
   const advice =
     others.length > 0 ? `What would fit: ${others.join('; ')}.` : 'Only a smaller model or head would fit.';
   throw new InputError(
-    `tuning: this does not fit ${layout.upstream.card.name}, as ${cause}. ${advice} WebGPU has the same limit; for more, train on a GPU with PyTorch and open the checkpoint here.`,
+    `tuning: this does not fit ${layout.upstream.card.name}, as ${cause}. ${advice} WebGPU holds no more. For a larger job, train on a GPU with PyTorch and open the checkpoint here.`,
   );
 }
