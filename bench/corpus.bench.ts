@@ -1,10 +1,9 @@
 /** Corpora of the official size, through the production app and the command line. docs/datasets.md has the settings. */
-import { execFileSync } from 'node:child_process';
-import { join } from 'node:path';
 import { expect, test, type App } from '../e2e/app.ts';
 import { formatCount } from '../src/base/format.ts';
 import type { Result } from '../src/engine/result.ts';
 import { cheapModel, largeCorpus, SPEAKERS } from './large-corpus.ts';
+import { timeCommand } from './settings.ts';
 import { watchStages } from './stages.ts';
 
 const SIZES = (process.env.WORKBENCH_CORPUS_CLIPS ?? '15000,50000,150000').split(',').map(Number);
@@ -20,14 +19,9 @@ test.describe.configure(NO_LIMIT);
 test.beforeEach(({ page }) => page.emulateMedia({ reducedMotion: 'reduce' }));
 
 function commandLine(what: string, ...values: string[]) {
-  const start = performance.now();
-  const main = join(import.meta.dirname, '../dist/cli/main.js');
-  const output = execFileSync(process.execPath, [main, ...values, '--json'], {
-    stdio: 'pipe',
-    maxBuffer: 1e9,
-  });
-  console.log(`${what}: ${((performance.now() - start) / 1000).toFixed(1)} s`);
-  return JSON.parse(output.toString());
+  const { seconds, answer } = timeCommand(...values);
+  console.log(`${what}: ${seconds.toFixed(1)} s`);
+  return answer;
 }
 
 const scanned = (app: App, clips: number) =>

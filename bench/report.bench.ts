@@ -1,15 +1,14 @@
-import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, test } from '../e2e/app.ts';
 import type { Result } from '../src/engine/result.ts';
-import { DATA, dataPath, ROOT } from '../testing/paths.ts';
+import { DATA, dataPath } from '../testing/paths.ts';
 import { pageMemory, printRatio } from './measure.ts';
-import { modelFolder, python } from './settings.ts';
+import { modelFolder, python, timeCommand } from './settings.ts';
 
 const LEAST_ACCURACY = 96;
 
 /** The whole command, with an empty cache. */
-function timeCommand(model: string, folder: string): number {
+function timeRun(model: string, folder: string): number {
   const flags = {
     upstream: model,
     task: 'classify',
@@ -20,13 +19,8 @@ function timeCommand(model: string, folder: string): number {
     out: join(folder, 'out'),
   };
   const words = Object.entries(flags).flatMap(([name, value]) => [`--${name}`, value]);
-  const startedAt = performance.now();
-  const output = execFileSync(process.execPath, [join(ROOT, 'dist/cli/main.js'), 'run', ...words, '--json'], {
-    encoding: 'utf8',
-    stdio: 'pipe',
-  });
-  const seconds = (performance.now() - startedAt) / 1000;
-  const { metrics, execution } = JSON.parse(output) as Result;
+  const { seconds, answer } = timeCommand('run', ...words);
+  const { metrics, execution } = answer as Result;
   console.log(
     `command line: digit accuracy ${metrics.accuracy.value.toFixed(1)}%`,
     execution.runtimes,
@@ -55,7 +49,7 @@ test('checkpoint to report', async ({ app, page }, info) => {
 
   await app.view('Benchmark');
   const cached = await app.run();
-  const commandSeconds = timeCommand(model, info.outputPath());
+  const commandSeconds = timeRun(model, info.outputPath());
   const peer = JSON.parse(python('bench/peers/pooled.py', model, dataPath('fsdd/metadata.csv'), 'digit'));
   printRatio(
     '4 learning rates and 13 probes × 2,000 steps',

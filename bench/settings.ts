@@ -17,6 +17,16 @@ export function python(script: string, ...values: (string | number)[]): string {
   return output.trim().split('\n').at(-1) ?? '';
 }
 
+/** Runs the built command line with `--json`. */
+export function timeCommand(...values: string[]) {
+  const start = performance.now();
+  const output = execFileSync(process.execPath, [join(ROOT, 'dist/cli/main.js'), ...values, '--json'], {
+    stdio: 'pipe',
+    maxBuffer: 1e9,
+  });
+  return { seconds: (performance.now() - start) / 1000, answer: JSON.parse(output.toString()) };
+}
+
 /** The folder of one of the benchmark's models, which are made on first use. */
 export function modelFolder(name: string): string {
   if (!existsSync(join(MODELS, name))) python('scripts/export-peer-models.py', MODELS, name);

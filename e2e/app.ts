@@ -157,8 +157,12 @@ export const test = base.extend<Fixtures>({
     context.on('weberror', (error) => errors.push(error.error().message));
     context.on('console', (message) => {
       // The browser logs each failed request, which the tests of the Hub cause on purpose.
-      const expected = message.text().startsWith('Failed to load resource') && outside.length > 0;
-      if (message.type() === 'error' && !expected) errors.push(message.text());
+      // A page that has not heard yet that it is offline asks for a new release.
+      const asksForRelease = networkOff && message.location().url.endsWith('/release.json');
+      const expected =
+        message.text().startsWith('Failed to load resource') && (outside.length > 0 || asksForRelease);
+      if (message.type() === 'error' && !expected)
+        errors.push(`${message.text()} (${message.location().url})`);
     });
     const app = new App(page);
     if (networkOff) {
