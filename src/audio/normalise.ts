@@ -38,12 +38,18 @@ export function standardise(wave: Frames, epsilon: number): Frames {
   return normaliseColumns(wave, (squares) => Math.sqrt(squares / wave.frames + epsilon));
 }
 
+/** A plain loop is several times as fast as `map`. */
+export function amplified(wave: Float32Array, gain: number): Float32Array<ArrayBuffer> {
+  const louder = new Float32Array(wave.length);
+  for (let i = 0; i < wave.length; i++) louder[i] = wave[i] * gain;
+  return louder;
+}
+
 /** A waveform whose root mean square is `decibels` relative to full scale. */
 export function scaleToLevel(wave: Frames, decibels: number): Frames {
-  const data = wave.data.slice();
+  const { data } = wave;
   let squares = 0;
   for (let i = 0; i < data.length; i++) squares += data[i] ** 2;
   const gain = 10 ** (decibels / 20) / (Math.sqrt(squares / data.length) + 1e-10);
-  for (let i = 0; i < data.length; i++) data[i] *= gain;
-  return { ...wave, data };
+  return { ...wave, data: amplified(data, gain) };
 }

@@ -10,7 +10,7 @@ const THRESHOLD = 0.001;
  */
 export function trimSilence(samples: Float32Array): Float32Array<ArrayBuffer> {
   const kept = new Float32Array(samples.length);
-  let [length, energy, windowStart, run] = [0, 0, 0, 0];
+  let length = 0, energy = 0, windowStart = 0, run = 0; // prettier-ignore
   let inSound = false;
   for (let i = 0; i < samples.length; i++) {
     energy += samples[i] ** 2 - (i - WINDOW >= windowStart ? samples[i - WINDOW] ** 2 : 0);
@@ -23,8 +23,13 @@ export function trimSilence(samples: Float32Array): Float32Array<ArrayBuffer> {
       run = 0;
     }
     if (run < HOLD) continue;
-    if (inSound) [length, energy, windowStart] = [length - run, 0, i + 1];
-    [inSound, run] = [!inSound, 0];
+    if (inSound) {
+      length -= run;
+      energy = 0;
+      windowStart = i + 1;
+    }
+    inSound = !inSound;
+    run = 0;
   }
   return kept.subarray(0, inSound ? length : length - run);
 }

@@ -28,6 +28,13 @@ export class Random {
     return Math.floor(this.next() * limit);
   }
 
+  /** How often each place comes up in as many draws as there are places. */
+  countDraws(counts: Int32Array): void {
+    const places = counts.length;
+    counts.fill(0);
+    for (let draw = 0; draw < places; draw++) counts[(this.next() * places) | 0]++;
+  }
+
   /** Values uniform in (-bound, bound). */
   uniform(count: number, bound: number): Float32Array<ArrayBuffer> {
     const values = new Float32Array(count);

@@ -35,8 +35,7 @@ export function bootstrap<Unit extends object>(
   const draws = new Int32Array(groups);
   const counts = new Int32Array(units.length);
   const resample = () => {
-    draws.fill(0);
-    for (let draw = 0; draw < groups; draw++) draws[random.below(groups)]++;
+    random.countDraws(draws);
     if (groups === units.length) return statistic(draws);
     for (let unit = 0; unit < counts.length; unit++) counts[unit] = draws[groupOf[unit]];
     return statistic(counts);

@@ -38,6 +38,22 @@ const READERS: Partial<Record<string, (view: DataView, at: number, little: boole
   '8-bit mu-law': (view, at) => MU_LAW[view.getUint8(at)],
 };
 
+/** For one channel, little-endian: nearly every speech corpus, and all the audio that is made here. */
+const PLAIN_READERS: Partial<Record<string, (bytes: ArrayBuffer) => Float32Array<ArrayBuffer>>> = {
+  '16-bit signed': (bytes) => {
+    const integers = new Int16Array(bytes);
+    const samples = new Float32Array(integers.length);
+    for (let i = 0; i < samples.length; i++) samples[i] = integers[i] / 2 ** 15;
+    return samples;
+  },
+  '32-bit float': (bytes) => {
+    const samples = new Float32Array(bytes);
+    // As in a sum of channels, -0 becomes 0.
+    for (let i = 0; i < samples.length; i++) samples[i] += 0;
+    return samples;
+  },
+};
+
 /** The bytes of a file that hold its samples. */
 export interface PcmData {
   at: number;
@@ -60,14 +76,12 @@ export async function* decodePcm(
   const length = Math.floor(size / frameBytes);
   mixer.checkLimits(length, rate);
 
+  const plain = channels === 1 && littleEndian ? PLAIN_READERS[name] : undefined;
   const mix = (bytes: Uint8Array) => {
+    // The copy is aligned, as a typed array needs. A Buffer's `slice` would make none.
+    if (plain) return plain(new Uint8Array(bytes.subarray(0, bytes.length - (bytes.length % frameBytes))).buffer);
     const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     const samples = new Float32Array(Math.floor(bytes.length / frameBytes));
-    if (name === '16-bit signed' && channels === 1) {
-      // Nearly every speech corpus.
-      for (let i = 0; i < samples.length; i++) samples[i] = view.getInt16(2 * i, littleEndian) / 2 ** 15;
-      return samples;
-    }
     const used = firstChannel ? 1 : channels;
     for (let i = 0; i < samples.length; i++) {
       let total = 0;

@@ -1,4 +1,5 @@
 /** The audio that an example stands for. */
+import { amplified } from '../../audio/normalise.ts';
 import { trimSilence } from '../../audio/silence.ts';
 import { preferring } from '../../base/collections.ts';
 import type { Clip } from '../../datasets/manifest.ts';
@@ -37,8 +38,7 @@ function repeated(samples: Samples, length: number): Samples {
 
 export function condition(whole: Samples, { gainDb, trimToAtLeast, repeatTo }: Conditioning): Samples {
   const samples = repeatTo ? repeated(whole, repeatTo) : whole;
-  const gain = 10 ** (gainDb / 20);
-  const scaled = gainDb === 0 ? samples : samples.map((sample) => sample * gain);
+  const scaled = gainDb === 0 ? samples : amplified(samples, 10 ** (gainDb / 20));
   if (trimToAtLeast === undefined) return scaled;
   const trimmed = trimSilence(scaled);
   if (trimmed.length >= trimToAtLeast) return trimmed;

@@ -1,5 +1,6 @@
 /** The head of extraction and personalised enhancement. Its target and its output are waveforms, a sample to a row. */
 import { joinSamples } from '../../audio/join.ts';
+import { amplified } from '../../audio/normalise.ts';
 import type { Wave } from '../../audio/stress/mix.ts';
 import { defined } from '../../base/collections.ts';
 import { pickRows } from '../../tensor/autograd/clips.ts';
@@ -67,13 +68,12 @@ export function extractionHead(bank: Filterbank, core: Core, setup: FrameHeadSet
 
 /** SI-SDR leaves an output's gain and sign to chance. This gives it those with which it best fits its mixture. */
 export function atLevelIn(mixture: Float32Array, output: Wave): Wave {
-  let [shared, energy] = [0, 0];
+  let shared = 0, energy = 0; // prettier-ignore
   for (let i = 0; i < output.length; i++) {
     shared += mixture[i] * output[i];
     energy += output[i] * output[i];
   }
-  const gain = shared / energy || 1;
-  return output.map((sample) => sample * gain);
+  return amplified(output, shared / energy || 1);
 }
 
 export function extractionCost(bank: Filterbank, shape: FrameHeadShape): FrameHeadCost {

@@ -2,7 +2,7 @@
 import { range, sum } from '../../base/collections.ts';
 import type { NodeOf } from '../graph/node.ts';
 import { WasmBackend } from '../wasm/backend.ts';
-import { firstRows, rowTable, type Clips } from './clips.ts';
+import { rowTable, type Clips } from './clips.ts';
 import type { Core } from './core.ts';
 import { gemm, packed, roomToPack, transposed } from './gemm.ts';
 import { gatherRows, mixRows } from './rows.ts';
@@ -35,18 +35,16 @@ function preparePairs(core: Core, weight: Float32Array, inputs: number, bias?: T
   });
   return (x: Tensor, starts: Int32Array, outLengths: number[]) => {
     const out = core.empty(starts.length, width);
-    const clipRows = firstRows(outLengths);
-    const rows = outLengths.flatMap((length, clip) =>
-      range(Math.ceil(length / 2)).map((pair) => clipRows[clip] + 2 * pair),
-    );
+    const pairs = outLengths.map((length) => Math.ceil(length / 2));
+    const rows = rowTable(outLengths, pairs, (pair) => 2 * pair);
     const tasks = Math.min(
       rows.length,
       Math.ceil(rows.length / core.blockRows / core.threads) * core.threads,
     );
     const workspace = core.empty(core.threads, core.blockRows * (2 * width + inputs + 1));
-    const tables = [rows.map((row) => starts[row]), [...rows, out.rows]].map(
-      (table) => core.from(Int32Array.from(table)).address,
-    );
+    const bounds = new Int32Array(rows.length + 1).fill(out.rows);
+    bounds.set(rows);
+    const tables = [rows.map((row) => starts[row]), bounds].map((table) => core.from(table).address);
     const weights = [first, middle, last, outerSum, bias?.address ?? 0] as const;
     core.run(
       'pairedConv',

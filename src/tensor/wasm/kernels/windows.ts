@@ -21,14 +21,19 @@ export function unfold(
   before: i32,
 ): void {
   const rows = outFrames * outBins;
+  // What lies together in `x` is copied together, since there may be only one channel.
+  const binsAtOnce = xStep == channels ? binTaps : 1;
   for (let row = share(rows, task, tasks), end = share(rows, task + 1, tasks); row < end; row++) {
     const first = (row / outBins) * stride - before,
       bin = (row % outBins) * binStride;
     let to = at(windows, row * taps * binTaps * channels);
-    for (let frame = first; frame < first + taps; frame++) {
-      for (let j = 0; j < binTaps; j++, to = at(to, channels)) {
-        if (frame < 0 || frame >= frames) memory.fill(to, 0, (<usize>channels) << 2);
-        else scaleRow(to, at(x, (frame * bins + bin + j) * xStep), channels, 1);
+    const isWhole = xStep == channels && binTaps == bins && first >= 0 && first + taps <= frames;
+    const framesAtOnce = isWhole ? taps : 1,
+      count = framesAtOnce * binsAtOnce * channels;
+    for (let frame = first; frame < first + taps; frame += framesAtOnce) {
+      for (let j = 0; j < binTaps; j += binsAtOnce, to = at(to, count)) {
+        if (frame < 0 || frame >= frames) memory.fill(to, 0, (<usize>count) << 2);
+        else scaleRow(to, at(x, (frame * bins + bin + j) * xStep), count, 1);
       }
     }
   }
