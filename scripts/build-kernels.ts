@@ -1,4 +1,4 @@
-/** Compiles the AssemblyScript kernels into one TypeScript module: its builds, and the kernels' types. */
+/** Compiles the AssemblyScript kernels into TypeScript modules: their builds, and their types. */
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import asc from 'assemblyscript/asc';
@@ -12,14 +12,13 @@ function readSource(name: string, base: string): string | null {
   return existsSync(path) ? readFileSync(path, 'utf8').replaceAll('// @inline', '@inline') : null;
 }
 
-async function compile(features: string, stripRows: number) {
+async function compile(entry: string, ...flags: string[]) {
   const files = new Map<string, string | Uint8Array>();
   const { error, stderr } = await asc.main(
     [
-      ...['kernels/index.ts', '--baseDir', folder, '--outFile', 'kernels.wasm', '--bindings', 'raw'],
-      ...['-O3', '--noAssert', '--debug', '--runtime', 'stub', '--use', 'abort=', '--enable', features],
-      ...['--use', `STRIP_ROWS=${stripRows}`],
-      ...['--importMemory', '--noExportMemory', '--sharedMemory', '--maximumMemory', String(MAX_PAGES)],
+      ...[`kernels/${entry}.ts`, '--baseDir', folder, '--outFile', 'kernels.wasm', '--bindings', 'raw'],
+      ...['-O3', '--noAssert', '--debug', '--runtime', 'stub', '--use', 'abort='],
+      ...['--importMemory', '--noExportMemory', ...flags],
     ],
     { readFile: readSource, writeFile: (name, content) => void files.set(name, content) },
   );
@@ -30,25 +29,35 @@ async function compile(features: string, stripRows: number) {
   };
 }
 
-const standard = await compile('simd,threads', 4);
-const fused = await compile('simd,threads,relaxed-simd', 4);
-const tall = await compile('simd,threads,relaxed-simd', 6);
-const functions = [...standard.declarations.matchAll(/export function (.*)/g)].map((match) => match[1]);
-const constants = [...standard.declarations.matchAll(/export const (\w+)/g)].map(
-  (match) => `${match[1]}: { value: number };`,
-);
+const compileCore = (features: string, stripRows: number) =>
+  compile(
+    'index',
+    ...['--enable', features, '--use', `STRIP_ROWS=${stripRows}`],
+    ...['--sharedMemory', '--maximumMemory', String(MAX_PAGES)],
+  );
 
-const target = join(folder, 'generated/kernels.ts');
-mkdirSync(join(folder, 'generated'), { recursive: true });
-writeFileSync(
-  `${target}.part`,
-  `// Written by scripts/build-kernels.ts.
-export interface KernelExports {
+function write(name: string, type: string, builds: Record<string, Awaited<ReturnType<typeof compile>>>): void {
+  const [{ declarations }] = Object.values(builds);
+  const functions = [...declarations.matchAll(/export function (.*)/g)].map((match) => match[1]);
+  const constants = [...declarations.matchAll(/export const (\w+)/g)].map(
+    (match) => `${match[1]}: { value: number };`,
+  );
+  const target = join(folder, `generated/${name}.ts`);
+  mkdirSync(join(folder, 'generated'), { recursive: true });
+  writeFileSync(
+    `${target}.part`,
+    `// Written by scripts/build-kernels.ts.
+export interface ${type} {
   ${[...functions, ...constants].join('\n  ')}
 }
-export const standard = '${standard.base64}';
-export const fused = '${fused.base64}';
-export const tall = '${tall.base64}';
-`,
-);
-renameSync(`${target}.part`, target);
+${Object.entries(builds).map(([build, { base64 }]) => `export const ${build} = '${base64}';\n`).join('')}`,
+  );
+  renameSync(`${target}.part`, target);
+}
+
+write('kernels', 'KernelExports', {
+  standard: await compileCore('simd,threads', 4),
+  fused: await compileCore('simd,threads,relaxed-simd', 4),
+  tall: await compileCore('simd,threads,relaxed-simd', 6),
+});
+write('double-fft', 'DoubleFftExports', { doubleFft: await compile('double-fft', '--enable', 'simd') });
