@@ -36,7 +36,11 @@ const compileCore = (features: string, stripRows: number) =>
     ...['--sharedMemory', '--maximumMemory', String(MAX_PAGES)],
   );
 
-function write(name: string, type: string, builds: Record<string, Awaited<ReturnType<typeof compile>>>): void {
+function write(
+  name: string,
+  type: string,
+  builds: Record<string, Awaited<ReturnType<typeof compile>>>,
+): void {
   const [{ declarations }] = Object.values(builds);
   const functions = [...declarations.matchAll(/export function (.*)/g)].map((match) => match[1]);
   const constants = [...declarations.matchAll(/export const (\w+)/g)].map(
@@ -50,7 +54,9 @@ function write(name: string, type: string, builds: Record<string, Awaited<Return
 export interface ${type} {
   ${[...functions, ...constants].join('\n  ')}
 }
-${Object.entries(builds).map(([build, { base64 }]) => `export const ${build} = '${base64}';\n`).join('')}`,
+${Object.entries(builds)
+  .map(([build, { base64 }]) => `export const ${build} = '${base64}';\n`)
+  .join('')}`,
   );
   renameSync(`${target}.part`, target);
 }

@@ -51,7 +51,11 @@ export class Fft {
     for (let count = points; count > 1;) {
       const radix = RADICES.find((one) => count % one === 0);
       if (!radix) throw new Error(`There is no FFT of size ${2 * points}.`);
-      this.passes.push({ name: `radix${radix}`, count: count / radix, stride: (POINT_BYTES * points) / count });
+      this.passes.push({
+        name: `radix${radix}`,
+        count: count / radix,
+        stride: (POINT_BYTES * points) / count,
+      });
       count /= radix;
     }
   }

@@ -99,6 +99,23 @@ export function weightedSum(values: Float64Array, counts: Int32Array): number {
   return total;
 }
 
+/** Each column's {@link weightedSum}. Two sums at once take little longer than one, which waits on its own additions. */
+export function weightedSums(columns: readonly Float64Array[], counts: Int32Array): number[] {
+  const sums: number[] = [];
+  for (let at = 0; at + 1 < columns.length; at += 2) {
+    const first = columns[at], second = columns[at + 1]; // prettier-ignore
+    let one = 0, other = 0; // prettier-ignore
+    for (let unit = 0; unit < counts.length; unit++) {
+      const count = counts[unit];
+      one += count * first[unit];
+      other += count * second[unit];
+    }
+    sums.push(one, other);
+  }
+  if (columns.length % 2 === 1) sums.push(weightedSum(columns[columns.length - 1], counts));
+  return sums;
+}
+
 /** The interval of sum(part) / sum(whole), in percent. */
 export function ratioInterval(
   units: readonly { part: number; whole: number; group?: string }[],

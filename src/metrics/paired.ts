@@ -2,7 +2,16 @@
 import { range } from '../base/collections.ts';
 import { Stage, type Job } from '../base/job.ts';
 import type { Random } from '../base/random.ts';
-import { bootstrap, columnsByLot, dealLots, eachOnce, weightedSum, Z_95, type Interval } from './interval.ts';
+import {
+  bootstrap,
+  columnsByLot,
+  dealLots,
+  eachOnce,
+  weightedSum,
+  weightedSums,
+  Z_95,
+  type Interval,
+} from './interval.ts';
 import type { Formula } from './tally.ts';
 
 export interface PairedUnit {
@@ -43,12 +52,10 @@ export function pairedSample(units: readonly PairedUnit[], formula: Formula, ran
   return { a: columnsOf('a'), b: columnsOf('b'), lots, groups, formula };
 }
 
-const sumsOf = (columns: Float64Array[], counts: Int32Array) =>
-  columns.map((column) => weightedSum(column, counts));
-
 /** The 95% percentile bootstrap interval of A's score less B's. Both are scored on each resample. */
 export function differenceInterval({ a, b, lots, formula }: PairedSample, random: Random): Interval {
-  const difference = (counts: Int32Array) => formula(sumsOf(a, counts)) - formula(sumsOf(b, counts));
+  const difference = (counts: Int32Array) =>
+    formula(weightedSums(a, counts)) - formula(weightedSums(b, counts));
   return bootstrap(new Array<object>(lots).fill({}), difference, random);
 }
 
@@ -58,7 +65,7 @@ export async function permutationTest(
   random: Random,
   job: Job = {},
 ): Promise<{ p: number; exact: boolean }> {
-  const [sumsA, sumsB] = [a, b].map((columns) => sumsOf(columns, eachOnce(lots)));
+  const [sumsA, sumsB] = [a, b].map((columns) => weightedSums(columns, eachOnce(lots)));
   // Exchanging a lot on which the two agree changes nothing.
   const differing = range(lots).filter((row) => a.some((column, at) => column[row] !== b[at][row]));
   const gaps = a.map((column, at) => {
@@ -67,7 +74,7 @@ export async function permutationTest(
   });
   const exchanged = new Int32Array(differing.length);
   const distance = () => {
-    const moved = sumsOf(gaps, exchanged);
+    const moved = gaps.map((gap) => weightedSum(gap, exchanged));
     const scoreA = formula(sumsA.map((total, at) => total + moved[at]));
     return Math.abs(scoreA - formula(sumsB.map((total, at) => total - moved[at])));
   };

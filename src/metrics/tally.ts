@@ -3,7 +3,7 @@ import type { Random } from '../base/random.ts';
 import { bleuScore } from './bleu.ts';
 import { chrfScore } from './chrf.ts';
 import { macroF1Score } from './f1.ts';
-import { columnsByLot, largeBootstrap, weightedSum, type Interval } from './interval.ts';
+import { columnsByLot, largeBootstrap, weightedSums, type Interval } from './interval.ts';
 
 /** A score, from the sums of some rows' counts. */
 export type Formula = (sums: readonly number[]) => number;
@@ -87,6 +87,6 @@ export function tallyInterval(
   const { width, firstOf, scoreOf } = layoutOf(tallies);
   return largeBootstrap(rows.length, random, groups, (lotOf, lots) => {
     const columns = columnsByLot(rows, lotOf, lots, width, firstOf);
-    return (counts) => scoreOf(columns.map((column) => weightedSum(column, counts)));
+    return (counts) => scoreOf(weightedSums(columns, counts));
   });
 }

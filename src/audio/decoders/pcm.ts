@@ -79,7 +79,8 @@ export async function* decodePcm(
   const plain = channels === 1 && littleEndian ? PLAIN_READERS[name] : undefined;
   const mix = (bytes: Uint8Array) => {
     // The copy is aligned, as a typed array needs. A Buffer's `slice` would make none.
-    if (plain) return plain(new Uint8Array(bytes.subarray(0, bytes.length - (bytes.length % frameBytes))).buffer);
+    if (plain)
+      return plain(new Uint8Array(bytes.subarray(0, bytes.length - (bytes.length % frameBytes))).buffer);
     const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     const samples = new Float32Array(Math.floor(bytes.length / frameBytes));
     const used = firstChannel ? 1 : channels;

@@ -116,7 +116,9 @@ function costed(result: AnyResult, plain: Omit<Case, 'cost'>[]): Omit<Cases, 'no
   const scored = result.details.kind !== 'classes' && !countsDecisions && !isBinary(counts);
   const cases = plain.map((one, at) => {
     const score = formula(counts.rows[at]);
-    return { ...one, cost: costOf(counts.rows[at], score) || 0, score: scored ? score : undefined };
+    const added = { cost: costOf(counts.rows[at], score) || 0, score: scored ? score : undefined };
+    // In Node 20, adding fields after a spread takes ten times as long.
+    return Object.assign({}, one, added);
   });
   const measure = { name: result.details.kind === 'numbers' ? 'Error' : name, unit };
   return { graded, cases, counts, measure };

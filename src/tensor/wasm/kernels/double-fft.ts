@@ -33,7 +33,11 @@ export function radix2(x: usize, y: usize, w: usize, count: usize, stride: usize
   const part = count * stride;
   for (let root: usize = 0; root < part; root += stride) {
     const cos = cosineAt(w + root), sin = sineAt(w + root); // prettier-ignore
-    for (let from = x + root, to = y + 2 * root, end = from + stride; from < end; from += POINT, to += POINT) {
+    for (
+      let from = x + root, to = y + 2 * root, end = from + stride;
+      from < end;
+      from += POINT, to += POINT
+    ) {
       const a = v128.load(from), b = v128.load(from + part); // prettier-ignore
       v128.store(to, f64x2.add(a, b));
       v128.store(to + stride, turned(f64x2.sub(a, b), cos, sin));
@@ -46,7 +50,11 @@ export function radix4(x: usize, y: usize, w: usize, count: usize, stride: usize
   for (let root: usize = 0; root < part; root += stride) {
     const cos1 = cosineAt(w + root), cos2 = cosineAt(w + 2 * root), cos3 = cosineAt(w + 3 * root); // prettier-ignore
     const sin1 = sineAt(w + root), sin2 = sineAt(w + 2 * root), sin3 = sineAt(w + 3 * root); // prettier-ignore
-    for (let from = x + root, to = y + 4 * root, end = from + stride; from < end; from += POINT, to += POINT) {
+    for (
+      let from = x + root, to = y + 4 * root, end = from + stride;
+      from < end;
+      from += POINT, to += POINT
+    ) {
       const a = v128.load(from), b = v128.load(from + part); // prettier-ignore
       const c = v128.load(from + 2 * part), d = v128.load(from + 3 * part); // prettier-ignore
       const even = f64x2.add(a, c), odd = f64x2.add(b, d); // prettier-ignore
@@ -65,7 +73,11 @@ export function radix5(x: usize, y: usize, w: usize, count: usize, stride: usize
   const cos1 = v128.load64_splat(fifths), sin1 = v128.load64_splat(fifths, 8); // prettier-ignore
   const cos2 = v128.load64_splat(fifths, 16), sin2 = v128.load64_splat(fifths, 24); // prettier-ignore
   for (let root: usize = 0; root < part; root += stride) {
-    for (let from = x + root, to = y + 5 * root, end = from + stride; from < end; from += POINT, to += POINT) {
+    for (
+      let from = x + root, to = y + 5 * root, end = from + stride;
+      from < end;
+      from += POINT, to += POINT
+    ) {
       const a = v128.load(from), b = v128.load(from + part), c = v128.load(from + 2 * part); // prettier-ignore
       const d = v128.load(from + 3 * part), e = v128.load(from + 4 * part); // prettier-ignore
       const outer = f64x2.add(b, e), inner = f64x2.add(c, d); // prettier-ignore
