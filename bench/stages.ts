@@ -17,12 +17,15 @@ declare global {
 
 const LOOK_EVERY_MS = 2000;
 
-function watchPage(): void {
+export function watchLongTasks(): void {
   window.longTasks = [];
   new PerformanceObserver((list) => {
     for (const { startTime, duration } of list.getEntries())
       window.longTasks.push({ start: performance.timeOrigin + startTime, duration });
   }).observe({ type: 'longtask' });
+}
+
+function watchProgressBars(): void {
   let shown: string | null | undefined;
   new MutationObserver(() => {
     const name = document.querySelector('[role=progressbar]')?.ariaLabel;
@@ -59,7 +62,8 @@ export async function watchStages(page: Page) {
   const marks: ReturnType<typeof mark>[] = [];
   const begin = (name: string) => void marks.push(mark(name));
   await page.exposeFunction('stageBegan', begin);
-  await page.evaluate(watchPage);
+  await page.evaluate(watchLongTasks);
+  await page.evaluate(watchProgressBars);
 
   return {
     /** For a stage that has no progress bar. */
