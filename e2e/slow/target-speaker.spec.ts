@@ -115,7 +115,7 @@ test('tse beats the mixture', async () => {
 });
 
 test('pse beats the mixture', async () => {
-  const { low } = await headline(sparseLibriMix(await readers()), { task: 'pse', width: 32, steps: 600 });
+  const { low } = await headline(sparseLibriMix(await readers()), { task: 'pse', width: 32, steps: 1200 });
   expect(low).toBeGreaterThan(0);
 });
 
@@ -147,7 +147,7 @@ test('ts-asr beats shuffled labels', async () => {
     spoken.filter(({ split }) => split === 'train').map(({ text }) => text),
   );
   const shuffled = spoken.map((one) => (one.split === 'train' ? { ...one, text: texts.pop()! } : one));
-  const choices = { upstream: MODEL, task: 'ts-asr', width: 64, steps: 2400, lr: [1e-2] };
+  const choices = { upstream: MODEL, task: 'ts-asr', width: 64, steps: 3000, lr: [5e-3] };
   const own = await headline(libri2MixTrials(spoken, 'max'), choices);
   const control = await headline(libri2MixTrials(shuffled, 'max'), choices, 'shuffled');
   expect(own.high).toBeLessThan(control.low);

@@ -108,14 +108,8 @@ export const targetSpeakerTasks: Task[] = [
         accumulate: 1,
         rates: [1e-4],
       },
-      quick: {
-        rates: [1e-2, 3e-3, 1e-3],
-        batchSize: 8,
-        epochs: 20,
-        leastSteps: 2400,
-        leastWidth: 64,
-        warmUpShare: 0.05,
-      },
+      // At 1e-2 the head leads at first, and then settles on writing at the ends of a clip.
+      quick: { rates: [5e-3, 2e-3], batchSize: 8, epochs: 20, leastSteps: 3000, leastWidth: 64 },
       probeRate: 3e-3,
     },
     corpus: { ...LIBRI2MIX, name: 'Libri2Mix in "max" mode' },
