@@ -11,7 +11,7 @@ export default defineConfig({
   expect: app.expect,
   reporter: 'line',
   quiet: false,
-  use: app.use,
+  use: { ...app.use, actionTimeout: 0 },
   webServer: [
     ...[app.webServer ?? []].flat().map((server) => ({ ...server, cwd: '..' })),
     {
