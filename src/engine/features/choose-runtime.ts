@@ -13,7 +13,7 @@ import { RUNTIMES, type Recipe } from '../recipe.ts';
 import { BATCH_SAMPLES, runWindows, type Samples } from './windows.ts';
 import { openSession, usableRuntimes, type Runtime } from './runtimes.ts';
 
-/** The largest difference from the reference that is allowed in any layer, as a share of that layer's RMS. */
+/** The largest {@link disagreement} that is allowed in any layer. */
 const TOLERANCE = 2e-3;
 /** Below this much work, loading a second runtime takes longer than it could save. */
 export const MACS_WORTH_A_TRIAL = 4e11;
@@ -40,15 +40,17 @@ export async function rememberedChoice(
   return choiceSchema.safeParse(decodeJson(stored)).data;
 }
 
-/** NaN if either holds one, and infinite if their sizes differ. */
-function disagreement(actual: Frames, reference: Frames): number {
-  if (actual.data.length !== reference.data.length) return Infinity;
-  let [worst, squares] = [0, 0];
-  reference.data.forEach((value, i) => {
-    worst = Math.max(worst, Math.abs(actual.data[i] - value));
-    squares += value * value;
-  });
-  return worst === 0 ? 0 : worst / Math.sqrt(squares / reference.data.length);
+/**
+ * The largest difference, as a share of the layer's RMS plus the value's own size: trained models have a few values of a
+ * hundred times the RMS, whose rounding is as much larger. NaN if either holds one, and infinite if their sizes differ.
+ */
+export function disagreement({ data: actual }: Frames, { data: reference }: Frames): number {
+  if (actual.length !== reference.length) return Infinity;
+  const rms = Math.sqrt(reference.reduce((squares, value) => squares + value * value, 0) / reference.length);
+  return reference.reduce((worst, value, i) => {
+    const difference = Math.abs(actual[i] - value);
+    return difference === 0 ? worst : Math.max(worst, difference / (rms + Math.abs(value)));
+  }, 0);
 }
 
 /** The first pass pays for compiling, so the second is the one that is timed. */

@@ -14,7 +14,7 @@ import type { OnnxHost } from '../../tensor/onnx/model.ts';
 import { openUpstream } from '../../upstreams/open.ts';
 import type { Upstream } from '../../upstreams/upstream.ts';
 import { FeatureTable } from '../pooled/feature-table.ts';
-import { loadUpstream } from './choose-runtime.ts';
+import { disagreement, loadUpstream } from './choose-runtime.ts';
 import { hiddenStates } from './hidden-states.ts';
 import { FeatureCache } from './cache.ts';
 import { MEANS } from './mean.ts';
@@ -154,6 +154,18 @@ describe('auto', () => {
     const loaded = await loadUpstream(browser(gpuMs, spoil).platform, tiny, 'auto', work, {});
     expect(loaded).toMatchObject({ runtime, reason: expect.stringContaining(reason) });
     expect(await loaded.session.run(tiny.frontEnd(work.firstClips[0]))).toHaveLength(1);
+  });
+
+  test('allows a large value its rounding, and a small one no more for that', () => {
+    const layer = (large: number, small: number) => ({
+      data: Float32Array.from({ length: 10_000 }, (_, at) => [large, small][at] ?? 0),
+      frames: 100,
+      width: 100,
+    });
+    // The RMS is 1.
+    expect(disagreement(layer(100.01, 0), layer(100, 0))).toBeCloseTo(1e-4, 5);
+    expect(disagreement(layer(100, 0.01), layer(100, 0))).toBeCloseTo(1e-2, 5);
+    expect(disagreement(layer(0, 0), layer(0, 0))).toBe(0);
   });
 
   test('remembers its choice on a device', async () => {
