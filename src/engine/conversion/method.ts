@@ -16,7 +16,7 @@ import { ROUNDED } from '../features/rounded.ts';
 import type { Objective } from '../frames/objective.ts';
 import { setUpFrames } from '../frames/setup.ts';
 import type { Method, RunRequest } from '../method.ts';
-import { screen, upToSeconds } from '../screen.ts';
+import { upToSeconds } from '../screen.ts';
 import type { SoundScores } from '../sounds/conclude.ts';
 import { deliverSounds } from '../sounds/outputs.ts';
 import { devSample } from '../sounds/scorer.ts';

@@ -20,7 +20,7 @@ import { setUpFrames } from '../frames/setup.ts';
 import type { Method, RunRequest } from '../method.ts';
 import type { Recipe } from '../recipe.ts';
 import type { Breakdown } from '../result.ts';
-import { screen, upToSeconds } from '../screen.ts';
+import { upToSeconds } from '../screen.ts';
 import { concludeSounds } from '../sounds/conclude.ts';
 import { deliverSounds } from '../sounds/outputs.ts';
 import { devSample, outputNotes, QUICK_DEV_CLIPS } from '../sounds/scorer.ts';

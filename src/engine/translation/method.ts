@@ -19,7 +19,7 @@ import { ROUNDED } from '../features/rounded.ts';
 import { setUpFrames } from '../frames/setup.ts';
 import type { Method, RunRequest } from '../method.ts';
 import type { Recipe } from '../recipe.ts';
-import { screen, upToSeconds } from '../screen.ts';
+import { upToSeconds } from '../screen.ts';
 import { objectiveOf, tokensFor, type Lesson } from './objective.ts';
 import { languageOf, referencesOf, tokeniserFor } from './references.ts';
 
