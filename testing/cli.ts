@@ -4,9 +4,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { tempFolder } from './files.ts';
-import { ROOT } from './paths.ts';
-
-const MAIN = join(ROOT, 'dist/cli/main.js');
+import { COMMAND } from './paths.ts';
 
 /** A user's working folder, in which the built command runs with a cache of its own and no way to the Hub. */
 export class Shell {
@@ -28,7 +26,10 @@ export class Shell {
 
   /** Arguments are separated by spaces. */
   start(line: string, cwd = this.folder) {
-    const child = spawn(process.execPath, [MAIN, ...line.split(' ').filter(Boolean)], { cwd, env: this.env });
+    const child = spawn(process.execPath, [COMMAND, ...line.split(' ').filter(Boolean)], {
+      cwd,
+      env: this.env,
+    });
     onTestFinished(() => void child.kill('SIGKILL'));
     const output = { stdout: '', stderr: '' };
     for (const stream of ['stdout', 'stderr'] as const) {

@@ -2,6 +2,9 @@ import { join } from 'node:path';
 
 export const ROOT = join(import.meta.dirname, '..');
 
+/** The built command line. */
+export const COMMAND = join(ROOT, 'dist/cli/main.js');
+
 export const fixturePath = (...parts: string[]) => join(ROOT, 'fixtures', ...parts);
 
 /** Real recordings, which are not part of the project. Tests that need them are skipped without them. */

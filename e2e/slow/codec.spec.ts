@@ -5,8 +5,9 @@ import { expect, test } from '@playwright/test';
 import { median } from '../../bench/measure.ts';
 import { baseName } from '../../src/base/files.ts';
 import { folderFiles } from '../../testing/files.ts';
-import { DATA, dataPath, ROOT } from '../../testing/paths.ts';
+import { DATA, dataPath } from '../../testing/paths.ts';
 import { findProgram } from '../../testing/programs.ts';
+import { command, place } from '../command.ts';
 
 const KBPS = [6, 12, 24, 48];
 const FFMPEG = findProgram('ffmpeg');
@@ -14,7 +15,6 @@ const FFMPEG = findProgram('ffmpeg');
 test.skip(!DATA || !FFMPEG, 'It needs real speech and ffmpeg.');
 
 test('every metric ranks Opus at rising bit rates in order', async () => {
-  const place = (...parts: string[]) => test.info().outputPath(...parts);
   const corpus = dataPath('LibriSpeech', 'test-other');
   const paths = (await folderFiles(corpus)).files
     .map(({ path }) => path)
@@ -33,19 +33,7 @@ test('every metric ranks Opus at rising bit rates in order', async () => {
     ]);
     execFileSync(FFMPEG!, ['-v', 'error', '-i', join(corpus, path), ...outputs]);
   }
-  const line = [
-    'codec',
-    place('original'),
-    ...folders,
-    '--cache',
-    place('cache'),
-    '--out',
-    place('out'),
-    '--json',
-  ];
-  const { results } = JSON.parse(
-    execFileSync(process.execPath, [join(ROOT, 'dist/cli/main.js'), ...line], { encoding: 'utf8' }),
-  );
+  const { results } = command(['codec', 'original', ...folders, '--out', 'out']);
 
   const medianOf = (result: any, id: string) => {
     const path = place('out', `${result.codec}-${result.id.slice(0, 6)}`, 'result.json');

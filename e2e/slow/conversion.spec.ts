@@ -1,12 +1,11 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, readFileSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@playwright/test';
 import { range } from '../../src/base/collections.ts';
 import { Random } from '../../src/base/random.ts';
-import type { Result } from '../../src/engine/result.ts';
-import { ROOT } from '../../testing/paths.ts';
 import { findProgram } from '../../testing/programs.ts';
+import { place, runOn } from '../command.ts';
 
 test.skip(!findProgram('espeak-ng'), 'It needs espeak-ng.');
 
@@ -38,17 +37,11 @@ function writeCorpus(folder: string): void {
   }
 }
 
-// eslint-disable-next-line no-empty-pattern
-test('vc brings one synthesised voice nearer to another than it was', ({}, info) => {
-  const [data, cache, out] = ['vcc2020', 'cache', 'out'].map((name) => info.outputPath(name));
-  writeCorpus(data);
+test('vc brings one synthesised voice nearer to another than it was', async () => {
+  writeCorpus(place('vcc2020'));
   const flags = '--upstream fbank --task vc --lr 1e-2 --steps 300 --width 96 --train-on wasm';
-  const places = ['--data', data, '--cache', cache, '--out', out];
-  execFileSync(process.execPath, [join(ROOT, 'dist/cli/main.js'), 'run', ...flags.split(' '), ...places], {
-    stdio: 'pipe',
-  });
-  const { metrics, chance = NaN } = JSON.parse(readFileSync(join(out, 'result.json'), 'utf8')) as Result;
-  console.log(chance, JSON.stringify(metrics));
+  const { metrics, chance = NaN } = await runOn('real', place('vcc2020'), flags);
+  console.log('Unconverted:', chance);
   expect(metrics.mcd.interval?.[1]).toBeLessThan(chance);
   expect(metrics.mcd_improvement.interval?.[0]).toBeGreaterThan(0);
 });

@@ -1,5 +1,3 @@
-import { execFileSync } from 'node:child_process';
-import { join } from 'node:path';
 import { expect, test } from '@playwright/test';
 import { Random } from '../../src/base/random.ts';
 import type { Metric } from '../../src/engine/result.ts';
@@ -12,9 +10,9 @@ import {
   voxPopuliCorpus,
   type Spoken,
 } from '../../testing/corpora-xtreme.ts';
-import { writeCorpus, type Corpus } from '../../testing/corpora.ts';
-import { ROOT } from '../../testing/paths.ts';
+import type { Corpus } from '../../testing/corpora.ts';
 import { HAS_PROMPTS, shortPrompts } from '../../testing/prompts.ts';
+import { runOn } from '../command.ts';
 
 test.skip(!HAS_PROMPTS, 'It needs the prompts in docs/ml-superb.md.');
 
@@ -39,32 +37,15 @@ function shuffled(rows: Spoken[]): Spoken[] {
 }
 
 for (const [task, languages, layout, flags] of CONTROLS) {
-  // eslint-disable-next-line no-empty-pattern
-  test(`${task} on FBANK beats shuffled labels by more than its interval`, async ({}, info) => {
-    async function scoreOf(name: string, rows: Spoken[]): Promise<Required<Metric>> {
-      const data = await writeCorpus(info.outputPath(name), layout(rows));
-      const places = [
-        '--data',
-        data,
-        '--cache',
-        info.outputPath('cache'),
-        '--out',
-        info.outputPath(`${name}-out`),
-      ];
-      const choices = `run --json --upstream fbank --task ${task} ${flags}`;
-      const command = [join(ROOT, 'dist/cli/main.js'), ...choices.split(' '), ...places];
-      const { metrics } = JSON.parse(
-        execFileSync(process.execPath, command, { encoding: 'utf8', stdio: 'pipe' }),
-      );
+  test(`${task} on FBANK beats shuffled labels by more than its interval`, async () => {
+    async function scoreOf(name: string, rows: Spoken[]) {
+      const { metrics } = await runOn(name, layout(rows), `--upstream fbank --task ${task} ${flags}`);
       // So few steps on FBANK get characters right, but hardly a whole word.
-      return metrics.cer ?? metrics.accuracy;
+      return (metrics.cer ?? metrics.accuracy) as Required<Metric>;
     }
     const rows = shortPrompts(languages.split(' '));
     const [real, control] = [await scoreOf('real', rows), await scoreOf('shuffled', shuffled(rows))];
     const [low, high] = real.interval;
-    console.log(
-      `${task}: ${real.value.toFixed(1)} (${low.toFixed(1)} to ${high.toFixed(1)}), shuffled ${control.value.toFixed(1)}`,
-    );
     expect((real.lowerIsBetter ? 1 : -1) * (control.value - real.value)).toBeGreaterThan(high - low);
   });
 }

@@ -1,18 +1,17 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, test } from '@playwright/test';
 import { groupBy } from '../../src/base/collections.ts';
 import { Random } from '../../src/base/random.ts';
 import type { Split } from '../../src/datasets/manifest.ts';
-import type { Result } from '../../src/engine/result.ts';
 import { wilsonInterval } from '../../src/metrics/accuracy.ts';
 import { asvspoof2019, type Spoofed } from '../../testing/corpora-spoof.ts';
 import { fleursCorpus, minds14Corpus, type Spoken } from '../../testing/corpora-xtreme.ts';
-import { writeCorpus, type Corpus } from '../../testing/corpora.ts';
-import { modelPath, ROOT } from '../../testing/paths.ts';
+import type { Corpus } from '../../testing/corpora.ts';
+import { modelPath } from '../../testing/paths.ts';
 import { findProgram } from '../../testing/programs.ts';
 import { HAS_PROMPTS, shortPrompts } from '../../testing/prompts.ts';
+import { runOn } from '../command.ts';
 
 const WHISPER = modelPath('openai/whisper-tiny');
 const VOICES = {
@@ -39,32 +38,13 @@ async function control<Row extends { split: Split; audio: unknown }>(
   rows: Row[],
   layout: (rows: Row[]) => Corpus,
 ) {
-  const info = test.info();
-  const cache = process.env.SUPERB_WORKBENCH_CACHE ?? join(info.project.outputDir, 'retrieval-cache');
   const shuffled = [...groupBy(rows, ({ split }) => split)].flatMap(([split, own]) =>
     new Random(split).shuffled(own).map(({ audio }, at) => ({ ...own[at], audio })),
   );
-  const results: Result[] = [];
-  for (const [name, own] of Object.entries({ real: rows, shuffled })) {
-    const data = await writeCorpus(info.outputPath(name), layout(own));
-    const flags = {
-      upstream,
-      task,
-      data,
-      cache,
-      lr: '0.01,0.001',
-      steps: '600',
-      width: '32',
-      out: `${data}-out`,
-    };
-    const words = Object.entries(flags).flatMap(([flag, value]) => [`--${flag}`, value]);
-    const command = [join(ROOT, 'dist/cli/main.js'), 'run', ...words, '--json'];
-    const result: Result = JSON.parse(
-      execFileSync(process.execPath, command, { encoding: 'utf8', stdio: 'pipe' }),
-    );
-    console.log(task, name, JSON.stringify([result.data.clips, result.metrics]));
-    results.push(result);
-  }
+  const flags = `--task ${task} --lr 0.01,0.001 --steps 600 --width 32 --upstream`;
+  const results = [];
+  for (const [name, own] of Object.entries({ real: rows, shuffled }))
+    results.push(await runOn(name, layout(own), flags, upstream));
   const [real, chance] = results.map(({ metrics }) => Object.values(metrics)[0]);
   const [lower, higher] = real.lowerIsBetter ? [real, chance] : [chance, real];
   expect(lower.interval![1]).toBeLessThan(higher.interval![0]);

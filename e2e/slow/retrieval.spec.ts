@@ -1,16 +1,13 @@
-import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, test } from '@playwright/test';
 import { groupBy } from '../../src/base/collections.ts';
 import { Random } from '../../src/base/random.ts';
-import type { Result } from '../../src/engine/result.ts';
 import { SUGGESTED_TEXT_ENCODER } from '../../src/tasks/retrieval.ts';
 import { fleursCorpus, type Spoken } from '../../testing/corpora-xtreme.ts';
-import { writeCorpus } from '../../testing/corpora.ts';
-import { modelPath, ROOT } from '../../testing/paths.ts';
+import { modelPath } from '../../testing/paths.ts';
 import { HAS_PROMPTS, shortPrompts } from '../../testing/prompts.ts';
 import { embeddingsOf } from '../../testing/text-encoders.ts';
+import { runOn } from '../command.ts';
 
 /** Whisper pads each clip to 30 s, so every further language costs minutes. */
 const LANGUAGES = ['en', 'es', 'fr'];
@@ -38,35 +35,13 @@ test('the real text encoder embeds as sentence-transformers does', async () => {
 for (const [task, ...flags] of [['retrieval'], ['text-retrieval', '--text-encoder', ENCODER]]) {
   test(`${task} on the Debian prompts beats shuffled labels`, async () => {
     test.setTimeout(1_200_000);
-    const info = test.info();
-    const cache = process.env.SUPERB_WORKBENCH_CACHE ?? join(info.project.outputDir, 'retrieval-cache');
     const scoreOn = async (name: string, rows: Spoken[]) => {
-      const data = await writeCorpus(info.outputPath(name), fleursCorpus(rows));
-      const words = [
-        'run',
-        '--upstream',
-        UPSTREAM,
-        '--task',
-        task,
-        '--data',
-        data,
-        '--cache',
-        cache,
-        ...flags,
-      ];
-      const output = execFileSync(
-        process.execPath,
-        [join(ROOT, 'dist/cli/main.js'), ...words, '--out', info.outputPath(`${name}-out`), '--json'],
-        { encoding: 'utf8', stdio: 'pipe' },
-      );
-      const { metrics, chance }: Result = JSON.parse(output);
-      console.log(
-        task,
+      const { metrics } = await runOn(
         name,
-        metrics.precision_at_1.value,
-        metrics.precision_at_1.interval,
-        'chance',
-        chance,
+        fleursCorpus(rows),
+        `--task ${task} --upstream`,
+        UPSTREAM,
+        ...flags,
       );
       return metrics.precision_at_1.interval!;
     };

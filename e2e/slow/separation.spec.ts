@@ -1,11 +1,9 @@
-import { execFileSync } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { expect, test } from '@playwright/test';
 import { groupBy } from '../../src/base/collections.ts';
 import { baseName } from '../../src/base/files.ts';
-import type { Result } from '../../src/engine/result.ts';
-import { dataPath, ROOT } from '../../testing/paths.ts';
+import { dataPath } from '../../testing/paths.ts';
+import { place, runOn } from '../command.ts';
 
 test.skip(!existsSync(dataPath('LibriSpeech')), 'It needs LibriSpeech.');
 
@@ -31,17 +29,10 @@ for (const [task, gain, steps] of [
   ['ss', 'si_sdri', 400],
   ['se', 'stoi_improvement', 250],
 ] as const) {
-  // eslint-disable-next-line no-empty-pattern
-  test(`${task} beats the unprocessed input on speakers that it has not heard`, ({}, info) => {
-    const [data, cache, out] = ['clips.csv', 'cache', 'out'].map((name) => info.outputPath(name));
-    writeFileSync(data, table());
+  test(`${task} beats the unprocessed input on speakers that it has not heard`, async () => {
+    writeFileSync(place('clips.csv'), table());
     const flags = `--upstream fbank --task ${task} --lr 1e-2 --steps ${steps} --width 32 --train-on wasm`;
-    const places = ['--data', data, '--cache', cache, '--out', out];
-    execFileSync(process.execPath, [join(ROOT, 'dist/cli/main.js'), 'run', ...flags.split(' '), ...places], {
-      stdio: 'pipe',
-    });
-    const { metrics } = JSON.parse(readFileSync(join(out, 'result.json'), 'utf8')) as Result;
-    console.log(task, JSON.stringify(metrics));
+    const { metrics } = await runOn('real', place('clips.csv'), flags);
     expect(metrics[gain].interval?.[0]).toBeGreaterThan(0);
   });
 }

@@ -1,6 +1,4 @@
 /** For each kind of task, `extract` in shards leaves `run` nothing to extract. */
-import { execFileSync } from 'node:child_process';
-import { join } from 'node:path';
 import { expect, test } from '@playwright/test';
 import { range, sum } from '../../src/base/collections.ts';
 import { vcc2020 } from '../../testing/corpora-conversion.ts';
@@ -11,7 +9,8 @@ import { asvspoof2019 } from '../../testing/corpora-spoof.ts';
 import { covostCorpus } from '../../testing/corpora-voice.ts';
 import { fleursCorpus } from '../../testing/corpora-xtreme.ts';
 import { classFolders, speechCommands, toneWav, writeCorpus, type Corpus } from '../../testing/corpora.ts';
-import { fixturePath, ROOT } from '../../testing/paths.ts';
+import { fixturePath } from '../../testing/paths.ts';
+import { command, place } from '../command.ts';
 
 const TUNED = ['--upstream', fixturePath('upstreams/hf-wav2vec2/bare'), '--tune', 'lora'];
 
@@ -45,20 +44,11 @@ const CASES: [task: string, corpus: () => Corpus, flags?: string[]][] = [
 
 for (const [task, corpus, more = ['--upstream', 'fbank']] of CASES) {
   test(task, async () => {
-    const [data, cache, out] = ['data', 'cache', 'out'].map((name) => test.info().outputPath(name));
-    await writeCorpus(data, corpus());
-    const flags = ['--task', task, '--data', data, '--cache', cache, ...more, '--json'];
+    const flags = ['--task', task, '--data', await writeCorpus(place('data'), corpus()), ...more];
     const brief = task === 'qbe' ? [] : ['--steps', '1', '--width', '8', '--lr', '0.01'];
-    const cli = (...words: string[]) =>
-      JSON.parse(
-        execFileSync(process.execPath, [join(ROOT, 'dist/cli/main.js'), ...words, ...flags, ...brief], {
-          encoding: 'utf8',
-          stdio: 'pipe',
-          maxBuffer: Infinity,
-        }),
-      );
+    const cli = (...words: string[]) => command([...words, ...flags, ...brief]);
     const extracted = ['0/2', '1/2'].map((shard) => cli('extract', '--shard', shard).runs[0].extracted);
-    const { execution } = cli('run', '--out', out);
+    const { execution } = cli('run', '--out', 'out');
     console.log(task, extracted, execution.cachedClips);
     expect(execution.extractedClips).toBe(0);
     expect(Math.min(...extracted)).toBeGreaterThan(sum(extracted) / 4);

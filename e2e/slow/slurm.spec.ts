@@ -7,12 +7,11 @@ import { promisify } from 'node:util';
 import { expect, test } from '@playwright/test';
 import { below, classFolders, writeCorpus, type Corpus } from '../../testing/corpora.ts';
 import { libriSpeech } from '../../testing/corpora-frames.ts';
-import { dataPath, fixturePath, modelPath, ROOT } from '../../testing/paths.ts';
+import { COMMAND, dataPath, fixturePath, modelPath, ROOT } from '../../testing/paths.ts';
 import { findProgram } from '../../testing/programs.ts';
 
 const SCRIPT = join(ROOT, 'scripts/slurm.sh');
 const PORT = Number(process.env.WORKBENCH_E2E_PORT ?? 4317) + 2;
-const MAIN = join(ROOT, 'dist/cli/main.js');
 const TINY = fixturePath('upstreams/hf-wav2vec2/bare');
 const WHISPER = modelPath('openai/whisper-tiny');
 const HELD = '--sbatch-extract=--hold';
@@ -44,14 +43,14 @@ async function project(name: string, recipe: object, files: Corpus) {
     ...files,
     'recipe.json': JSON.stringify(recipe),
   });
-  const cli = (...words: string[]) => call(process.execPath, [MAIN, ...words], folder);
+  const cli = (...words: string[]) => call(process.execPath, [COMMAND, ...words], folder);
   const flags = ['--out', 'out', '--cache', 'cache', '--shards', '3', '--time', '20', '--mem', '1G'];
   return {
     path: (...parts: string[]) => join(folder, ...parts),
     runAlone: (...more: string[]) =>
       promisify(execFile)(
         process.execPath,
-        [MAIN, 'run', 'recipe.json', '--out', 'alone', '--cache', 'alone-cache', ...more],
+        [COMMAND, 'run', 'recipe.json', '--out', 'alone', '--cache', 'alone-cache', ...more],
         { cwd: folder },
       ),
     submit: (...more: string[]) => JSON.parse(cli('submit', 'recipe.json', ...flags, ...more, '--json')),

@@ -1,12 +1,12 @@
-import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@playwright/test';
 import { decodeAudio } from '../../src/audio/decode.ts';
 import { range } from '../../src/base/collections.ts';
 import { writeCorpus } from '../../testing/corpora.ts';
-import { dataPath, modelPath, ROOT } from '../../testing/paths.ts';
+import { dataPath, modelPath } from '../../testing/paths.ts';
 import { measuredSnr } from '../../testing/snr.ts';
+import { command, place } from '../command.ts';
 
 const WHISPER = modelPath('Xenova/whisper-tiny');
 const TABLE = dataPath('librispeech.csv');
@@ -15,33 +15,21 @@ const CLIPS = 12;
 
 test.skip(!existsSync(WHISPER) || !existsSync(TABLE), 'It needs the inputs in docs/stress.md.');
 
-// eslint-disable-next-line no-empty-pattern
-test('whisper-tiny’s WER on LibriSpeech rises as the measured SNR falls', async ({}, info) => {
+test('whisper-tiny’s WER on LibriSpeech rises as the measured SNR falls', async () => {
   const [header, ...all] = readFileSync(TABLE, 'utf8').trim().split('\n');
   const pathOf = (row: string) => row.split(',')[0];
   // Of about 3 to 6 s.
   const short = all.filter((row) => Math.abs(statSync(dataPath(pathOf(row))).size - 80e3) < 30e3);
   const tested = short.filter((row) => row.includes(',test,'));
   const rows = range(CLIPS).map((at) => tested[Math.floor((at * tested.length) / CLIPS)]);
-  const data = await writeCorpus(info.outputPath('data'), {
+  const data = await writeCorpus(place('data'), {
     ...Object.fromEntries(rows.map((row) => [pathOf(row), readFileSync(dataPath(pathOf(row)))])),
     'metadata.csv': [header, ...rows].join('\n'),
   });
-  const stress = (command: string, ...flags: string[]) => {
-    const only = `--rt60 none --overlap none --no-telephone --json`.split(' ');
-    const words = [
-      join(ROOT, 'dist/cli/main.js'),
-      'stress',
-      command,
-      data,
-      ...only,
-      '--cache',
-      info.outputPath('cache'),
-    ];
-    return JSON.parse(execFileSync(process.execPath, [...words, ...flags], { encoding: 'utf8' }));
-  };
+  const only = '--rt60 none --overlap none --no-telephone'.split(' ');
+  const stress = (what: string, ...flags: string[]) => command(['stress', what, data, ...only, ...flags]);
 
-  const out = info.outputPath('audio');
+  const out = place('audio');
   stress('export', '--snr', `40,${SNRS}`, '--out', out);
   const errors = [];
   for (const { id } of JSON.parse(readFileSync(join(out, 'stress-test.json'), 'utf8')).sheet.rows) {

@@ -9,6 +9,7 @@ import { LLAMA_SERVER, llamaServer } from '../../testing/llama-server.ts';
 import { dataPath, modelPath, ROOT } from '../../testing/paths.ts';
 import { openTestSystem, readClip } from '../../testing/systems.ts';
 import { expect, test } from '../app.ts';
+import { command } from '../command.ts';
 import { run, setUp, TASK, taskFiles } from '../systems.ts';
 
 const WHISPER = modelPath('Xenova/whisper-tiny');
@@ -79,10 +80,7 @@ test('llama.cpp gives the same replies, to Chromium and to the command line', as
     ];
     const [cache, out] = [info.outputPath('cache'), info.outputPath('out')];
     const words = ['instruct', 'run', task, ...flags, `${MAX_TOKENS}`, '--cache', cache, '--out', out];
-    execFileSync(process.execPath, [join(ROOT, 'dist/cli/main.js'), ...words], {
-      env: { ...process.env, KEY },
-      stdio: 'pipe',
-    });
+    command(words, { KEY });
     const written = [...(await openPath(cache)).files, ...(await openPath(out)).files];
     for (const file of written) expect(await readText(file)).not.toContain(KEY);
     const result = JSON.parse(await readText(written.find(({ path }) => path.endsWith('result.json'))!));

@@ -7,21 +7,14 @@ import { chunks, groupBy, range } from '../../src/base/collections.ts';
 import { Random } from '../../src/base/random.ts';
 import { joinSamples } from '../../src/audio/join.ts';
 import { readDataset } from '../../src/datasets/read.ts';
-import { parseRecipe, type RecipeInput } from '../../src/engine/recipe.ts';
-import { Workbench } from '../../src/engine/workbench.ts';
-import { FolderStore } from '../../src/store/folder.ts';
-import { openUpstream } from '../../src/upstreams/open.ts';
 import { libri2MixTrials, sparseLibriMix, type Spoken } from '../../testing/corpora-trials.ts';
-import { corpusFiles, type Corpus } from '../../testing/corpora.ts';
+import type { Corpus } from '../../testing/corpora.ts';
 import { dataPath, modelPath } from '../../testing/paths.ts';
-import { testPlatform } from '../../testing/platform.ts';
+import { runOn } from '../command.ts';
 
 const DIGITS = 'ZERO ONE TWO THREE FOUR FIVE SIX SEVEN EIGHT NINE'.split(' ');
 
 const MODEL = modelPath('facebook/wav2vec2-base-960h');
-/** One store, so that a run on shuffled labels finds the features. */
-const { SUPERB_WORKBENCH_CACHE: cache } = process.env;
-const platform = testPlatform(cache ? { store: new FolderStore(cache) } : {});
 
 const STRETCH = 20_000;
 
@@ -29,7 +22,7 @@ test.skip(
   !['LibriSpeech', 'fsdd'].every((name) => existsSync(dataPath(name))),
   'It needs LibriSpeech and the spoken digits.',
 );
-test.describe.configure({ timeout: 20 * 60_000 });
+test.describe.configure({ timeout: 60 * 60_000 });
 
 const levelled = (wave: Float32Array) => {
   const gain = 0.04 / Math.sqrt(meanSquare(wave));
@@ -82,40 +75,21 @@ async function digits(count: number): Promise<Spoken[]> {
   );
 }
 
-async function headline(corpus: Corpus, choices: Partial<RecipeInput>, name = '') {
-  const recipe = parseRecipe({ upstream: 'fbank', data: 'd', lr: [3e-3], ...choices });
-  const request = {
-    upstream: await openUpstream(choices.upstream ? await openPath(choices.upstream) : 'fbank'),
-    manifest: await readDataset(corpusFiles(corpus)),
-    recipe,
-  };
-  const { metrics, data, execution, chance, details, sweep } = await new Workbench(platform).run(request);
-  const scores = Object.entries(metrics).map(
-    ([id, { value, interval }]) => `${id} ${value.toFixed(2)} [${interval?.map((end) => end.toFixed(2))}]`,
-  );
-  console.log(
-    recipe.task,
-    name,
-    scores.join('; '),
-    { chance, ...data.clips, seconds: execution.seconds.total },
-    sweep.map(({ curve }) => curve.map(({ dev }) => dev.toFixed(1)).join(' ')),
-    'precisions' in details ? details.precisions : '',
-  );
-  const [low, high] = Object.values(metrics)[0].interval!;
-  return { low, high, metrics, details: details as any };
+async function headline(name: string, corpus: Corpus, flags: string, upstream = 'fbank') {
+  const result = await runOn(name, corpus, flags, '--upstream', upstream);
+  const [low, high] = Object.values(result.metrics)[0].interval!;
+  return { ...result, low, high, details: result.details as any };
 }
 
 test('tse beats the mixture', async () => {
-  const { low } = await headline(libri2MixTrials(await readers(), 'min'), {
-    task: 'tse',
-    width: 32,
-    steps: 900,
-  });
+  const corpus = libri2MixTrials(await readers(), 'min');
+  const { low } = await headline('real', corpus, '--task tse --width 32 --steps 900 --lr 3e-3');
   expect(low).toBeGreaterThan(0);
 });
 
 test('pse beats the mixture', async () => {
-  const { low } = await headline(sparseLibriMix(await readers()), { task: 'pse', width: 32, steps: 1200 });
+  const corpus = sparseLibriMix(await readers());
+  const { low } = await headline('real', corpus, '--task pse --width 32 --steps 1200 --lr 3e-3');
   expect(low).toBeGreaterThan(0);
 });
 
@@ -132,9 +106,10 @@ test('pvad beats shuffled labels', async () => {
     );
     return { ...own, s1, s2 };
   });
-  const choices = { task: 'pvad', width: 16, steps: 700 };
-  const own = await headline(corpus, choices);
-  const control = await headline({ ...corpus, [path]: JSON.stringify(shuffled) }, choices, 'shuffled');
+  const flags = '--task pvad --width 16 --steps 700 --lr 3e-3';
+  const own = await headline('real', corpus, flags);
+  const control = await headline('shuffled', { ...corpus, [path]: JSON.stringify(shuffled) }, flags);
+  console.log('The target’s precision:', own.details.precisions[0], control.details.precisions[0]);
   expect(own.low).toBeGreaterThan(control.high);
   // Finding silence would do for that, but not for the target's class.
   expect(own.details.precisions[0]).toBeGreaterThan(control.details.precisions[0] + 10);
@@ -147,9 +122,9 @@ test('ts-asr beats shuffled labels', async () => {
     spoken.filter(({ split }) => split === 'train').map(({ text }) => text),
   );
   const shuffled = spoken.map((one) => (one.split === 'train' ? { ...one, text: texts.pop()! } : one));
-  const choices = { upstream: MODEL, task: 'ts-asr', width: 64, steps: 3000, lr: [5e-3] };
-  const own = await headline(libri2MixTrials(spoken, 'max'), choices);
-  const control = await headline(libri2MixTrials(shuffled, 'max'), choices, 'shuffled');
+  const flags = '--task ts-asr --width 64 --steps 3000 --lr 5e-3';
+  const own = await headline('real', libri2MixTrials(spoken, 'max'), flags, MODEL);
+  const control = await headline('shuffled', libri2MixTrials(shuffled, 'max'), flags, MODEL);
   expect(own.high).toBeLessThan(control.low);
   // Spelling any digit's name would do for that.
   expect(own.metrics.cer.interval![1]).toBeLessThan(control.metrics.cer.interval![0]);

@@ -1,41 +1,47 @@
-import { execFileSync } from 'node:child_process';
-import { join } from 'node:path';
 import { expect, test } from '@playwright/test';
 import { decodeAudio } from '../../src/audio/decode.ts';
 import { defined, range } from '../../src/base/collections.ts';
 import { Random } from '../../src/base/random.ts';
-import type { Result } from '../../src/engine/result.ts';
-import { pcmWav, writeCorpus } from '../../testing/corpora.ts';
+import { pcmWav } from '../../testing/corpora.ts';
 import { covostCorpus } from '../../testing/corpora-voice.ts';
 import type { Spoken } from '../../testing/corpora-xtreme.ts';
-import { ROOT } from '../../testing/paths.ts';
 import { allPrompts, HAS_PROMPTS } from '../../testing/prompts.ts';
+import { runOn } from '../command.ts';
 
-const LANGUAGES = ['fr', 'ru'];
+const CONTROLS = [
+  { task: 'covost2', sources: ['fr', 'ru'], target: 'en' },
+  { task: 'st', sources: ['en'], target: 'de' },
+];
+const GERMAN = 'null eins zwei drei vier fünf sechs sieben acht neun'.split(' ');
 const SIZES = { train: 400, dev: 24, test: 80 };
 
 test.skip(!HAS_PROMPTS, 'It needs the inputs in docs/translation.md.');
 
-async function digits() {
-  const prompts = allPrompts(LANGUAGES).filter(({ id }) => /^digits\/\d$/.test(id));
+async function digits(sources: string[], target: string) {
+  const prompts = allPrompts(sources).filter(({ id }) => /^digits\/\d$/.test(id));
   return Promise.all(
     prompts.map(async (prompt) => {
       const samples = await decodeAudio(new Uint8Array(prompt.audio()), prompt.id);
       const isLoud = (sample: number) => Math.abs(sample) > 0.02;
-      return { ...prompt, samples: samples.slice(samples.findIndex(isLoud), samples.findLastIndex(isLoud)) };
+      const translation = target === 'de' ? GERMAN[Number(prompt.id.at(-1))] : prompt.translation;
+      return {
+        ...prompt,
+        translation,
+        samples: samples.slice(samples.findIndex(isLoud), samples.findLastIndex(isLoud)),
+      };
     }),
   );
 }
 
 /** Three prompts in a row, each at a speed of its own. No sentence is said twice, in any language or split. */
-async function sentences(): Promise<Spoken[]> {
-  const words = await digits();
+async function sentences(sources: string[], target: string): Promise<Spoken[]> {
+  const words = await digits(sources, target);
   const ids = [...new Set(words.map(({ id }) => id))];
   const random = new Random('sentences');
   const triples = random.shuffled(ids.flatMap((a) => ids.flatMap((b) => ids.map((c) => [a, b, c]))));
   return (['train', 'dev', 'test'] as const).flatMap((split) =>
     range(SIZES[split]).map((number) => {
-      const language = LANGUAGES[number % LANGUAGES.length];
+      const language = sources[number % sources.length];
       const said = defined(triples.pop()).map((id) =>
         defined(words.find((word) => word.id === id && word.language === language)),
       );
@@ -56,38 +62,20 @@ async function sentences(): Promise<Spoken[]> {
   );
 }
 
-// eslint-disable-next-line no-empty-pattern
-test('new sentences of known words are translated, and not after training on shuffled labels', async ({}, info) => {
-  const rows = await sentences();
-  const wrong = new Random('shuffle').shuffled(rows.filter(({ split }) => split === 'train'));
-  const shuffled = rows.map((row, at) => ({ ...row, translation: (wrong[at] ?? row).translation }));
-  const run = async (name: string, spoken: Spoken[]): Promise<Result> => {
-    const data = await writeCorpus(info.outputPath(name), covostCorpus(spoken));
-    const words = 'run --upstream fbank --task covost2 --width 48 --steps 1000 --lr 5e-3 --json'.split(' ');
-    const places = [
-      '--data',
-      data,
-      '--cache',
-      info.outputPath('cache'),
-      '--out',
-      info.outputPath(`${name}-out`),
-    ];
-    const result = JSON.parse(
-      execFileSync(process.execPath, [join(ROOT, 'dist/cli/main.js'), ...words, ...places], {
-        encoding: 'utf8',
-      }),
-    );
-    console.log(
-      name,
-      JSON.stringify([result.metrics, result.breakdowns.at(-1).rows, result.execution.seconds]),
-    );
-    return result;
-  };
-  const [real, control] = [await run('real', rows), await run('shuffled', shuffled)];
+for (const { task, sources, target } of CONTROLS) {
+  test(`${task} translates new sentences of known words, and not after training on shuffled labels`, async () => {
+    const rows = await sentences(sources, target);
+    const wrong = new Random('shuffle').shuffled(rows.filter(({ split }) => split === 'train'));
+    const shuffled = rows.map((row, at) => ({ ...row, translation: (wrong[at] ?? row).translation }));
+    const flags = `--upstream fbank --task ${task} --width 48 --steps 1000 --lr 5e-3`;
+    const real = await runOn('real', covostCorpus(rows, target), flags);
+    const control = await runOn('shuffled', covostCorpus(shuffled, target), flags);
+    console.log(JSON.stringify(real.breakdowns?.at(-1)?.rows));
 
-  for (const id of ['bleu', 'chrf']) {
-    const [low, high] = defined(real.metrics[id].interval);
-    expect(real.metrics[id].value - control.metrics[id].value).toBeGreaterThan(high - low);
-    expect(low).toBeGreaterThan(defined(control.metrics[id].interval)[1]);
-  }
-});
+    for (const id of ['bleu', 'chrf']) {
+      const [low, high] = defined(real.metrics[id].interval);
+      expect(real.metrics[id].value - control.metrics[id].value).toBeGreaterThan(high - low);
+      expect(low).toBeGreaterThan(defined(control.metrics[id].interval)[1]);
+    }
+  });
+}
