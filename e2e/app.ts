@@ -36,8 +36,8 @@ export class App {
     await this.task(new RegExp(` ${id}( · suggested)?$`)).check();
   }
 
-  /** As from a file manager. */
-  drop = (...paths: string[]) => this.dropAt({ x: 200, y: 200 }, paths);
+  /** As from a file manager. In the margin, where no field's own place can be, however the page is scrolled. */
+  drop = (...paths: string[]) => this.dropAt({ x: 14, y: 200 }, paths);
 
   async dropOn(target: Locator, ...paths: string[]) {
     await target.evaluate((element) => element.scrollIntoView({ block: 'center' }));

@@ -3,6 +3,9 @@ import type { Page, Worker } from '@playwright/test';
 /** Threads, which have addresses of their own, never answer. */
 const isOwn = (worker: Worker) => worker.url().startsWith('blob:');
 
+/** Chromium may go on listing a worker that was ended, which then never answers. */
+const ended = new WeakSet<Worker>();
+
 /** Runs in a worker. Work lets others in through an empty message after each report, and that is held back. */
 function install({ stage, share }: { stage: string; share: number }) {
   const scope = globalThis as any;
@@ -30,12 +33,15 @@ function install({ stage, share }: { stage: string; share: number }) {
 
 /** Calls `start`, and stops its run once a stage has done some share of its work. So no test races a run. */
 export async function hold(page: Page, stage: string, share: number, start: () => Promise<void>) {
-  const workers = page.workers().filter(isOwn);
+  const workers = page.workers().filter((worker) => isOwn(worker) && !ended.has(worker));
   await Promise.allSettled(workers.map((worker) => worker.evaluate(install, { stage, share })));
   await start();
   const reached = (worker: Worker) => worker.evaluate(() => (globalThis as any).held).then(() => worker);
   const engine = await Promise.any(workers.map(reached));
-  const untilReplaced = (end: Promise<unknown>) => Promise.all([page.waitForEvent('worker', isOwn), end]);
+  const untilReplaced = (end: Promise<unknown>) => {
+    ended.add(engine);
+    return Promise.all([page.waitForEvent('worker', isOwn), end]);
+  };
   return {
     /** As a browser ends it, with no error. */
     close: () => untilReplaced(engine.evaluate(() => void setTimeout(close))),
