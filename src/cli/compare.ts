@@ -19,7 +19,7 @@ import { onDisk } from '../store/disk-errors.ts';
 import type { CHARTS, FORMATS } from './commands/compare.ts';
 import { openFile, openPath } from './files.ts';
 import { checkFileWritable, writeOutput } from './output.ts';
-import { plain, print, say, tableLines } from './terminal.ts';
+import { plain, printText, say, tableLines } from './terminal.ts';
 
 interface CompareFlags {
   format?: (typeof FORMATS)[number];
@@ -171,5 +171,5 @@ export async function compare(paths: string[], flags: CompareFlags, job: Job): P
   const text = await documentOf(await findResults(files, job), flags, job);
   if (out) await writeOutput(out, text);
   if (out && !json) say(`Written: ${out}`);
-  else print(...text.trimEnd().split('\n'));
+  else printText(text);
 }

@@ -13,7 +13,7 @@ import { checkFileWritable, writeOutput } from './output.ts';
 import { nodePlatform } from './platform.ts';
 import type { SystemFlags } from './system-flags.ts';
 import { openSystemFlags } from './systems.ts';
-import { print, say } from './terminal.ts';
+import { printText, say } from './terminal.ts';
 import { isLocal } from './upstream.ts';
 import { validateCells } from './validate.ts';
 
@@ -43,7 +43,7 @@ export async function draft(paths: string[], flags: DraftFlags, job: Job): Promi
   const { text, attempts } = await draftRecipe(system, { sources, data, upstreams }, job).finally(() =>
     system.close(),
   );
-  print(...text.trimEnd().split('\n'));
+  printText(text);
   if (out) await writeOutput(out, text);
   say(
     `It passed the static checks in ${plural(attempts, 'attempt')}. Read it against the paper before you run it.`,

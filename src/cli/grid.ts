@@ -15,7 +15,7 @@ import { openFile } from './files.ts';
 import { hashStamps, readFinished, runKey, writeFinished } from './finished.ts';
 import { checkFileWritable, checkFolderWritable, writeOutput } from './output.ts';
 import { nodePlatform } from './platform.ts';
-import { print, say } from './terminal.ts';
+import { printText, say } from './terminal.ts';
 import { validateCells, type RecipeFile, type Valid } from './validate.ts';
 
 export const DEFAULT_PARENT = 'results';
@@ -58,7 +58,7 @@ export async function compareGrid(
     await writeOutput(join(out, name), await documentOf(found, { format }, job, boards));
   const text = await documentOf(found, { json }, job, boards);
   say('', `Comparison: ${join(out, COMPARISONS[0][0])}`);
-  print(...text.trimEnd().split('\n'));
+  printText(text);
 }
 
 export async function runGrid(

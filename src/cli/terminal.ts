@@ -34,13 +34,18 @@ export function print(...lines: string[]): void {
   write(stdout, lines);
 }
 
+/** As {@link print}, for any number of lines. */
+export function printText(text: string): void {
+  write(stdout, text.trimEnd().split('\n'));
+}
+
 /** What `plain` escapes can only be inside a string, where its escapes mean the same in JSON. */
 export function printJson(document: unknown): void {
-  write(stdout, JSON.stringify(document, null, 2).split('\n'));
+  printText(JSON.stringify(document, null, 2));
 }
 
 export function tableLines(rows: readonly (readonly string[])[]): string[] {
-  const width = (column: number) => Math.max(...rows.map((row) => row[column].length));
+  const width = (column: number) => rows.reduce((most, row) => Math.max(most, row[column].length), 0);
   const widths = rows.at(0)?.map((_, column) => width(column)) ?? [];
   return rows.map((row) =>
     row
@@ -51,7 +56,7 @@ export function tableLines(rows: readonly (readonly string[])[]): string[] {
 }
 
 export function printTable(rows: readonly (readonly string[])[]): void {
-  print(...tableLines(rows));
+  write(stdout, tableLines(rows));
 }
 
 export function printGrid({ columns, rows }: Grid): void {
