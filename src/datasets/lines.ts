@@ -1,6 +1,6 @@
 /** Text files with one record to a line, as Kaldi, NIST and most corpora write them. */
 import { baseName, type InputFile } from '../base/files.ts';
-import { lfsError, readList } from './tables/text.ts';
+import { readList } from './tables/text.ts';
 import { cleanCell } from './tables/table.ts';
 
 export interface Line {
@@ -29,9 +29,7 @@ export function linesOf(path: string, content: string): Line[] {
 }
 
 export async function readLines(file: InputFile): Promise<Line[]> {
-  const content = await readList(file);
-  if (content.startsWith('version https://git-lfs')) throw lfsError(file);
-  return linesOf(file.path, content);
+  return linesOf(file.path, await readList(file));
 }
 
 /** Divided at the first separator that gives `least` fields, so that a spreadsheet's export will do. */

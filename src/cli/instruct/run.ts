@@ -6,7 +6,7 @@ import type { Job } from '../../base/job.ts';
 import type { ExportedFile } from '../../datasets/instructions/export.ts';
 import { findPredictions } from '../../datasets/instructions/predictions.ts';
 import { parseWordings } from '../../datasets/instructions/wordings.ts';
-import { readList } from '../../datasets/tables/open.ts';
+import { readList } from '../../datasets/tables/text.ts';
 import { ifRoom } from '../../engine/if-room.ts';
 import { chooseMetric } from '../../engine/instructions/choose-metric.ts';
 import { keptLeaderboard } from '../../engine/instructions/library.ts';

@@ -2,7 +2,7 @@
 import { fileError } from '../../base/errors.ts';
 import { folderOf, type InputFile } from '../../base/files.ts';
 import { listSome, plural } from '../../base/format.ts';
-import { readList } from '../tables/open.ts';
+import { readList } from '../tables/text.ts';
 import { parseJsonRows } from './json-rows.ts';
 import { officialKey, rowsOf, type InstructionTask } from './task.ts';
 

@@ -7,7 +7,7 @@ import { columnFor, columnKey } from '../columns.ts';
 import { stemOf } from '../lines.ts';
 import { isHidden } from '../reader.ts';
 import { parseDelimited } from '../tables/delimited.ts';
-import { readList } from '../tables/open.ts';
+import { readList } from '../tables/text.ts';
 import { cleanCell } from '../tables/table.ts';
 import { parseJsonRows } from './json-rows.ts';
 import type { InstructionTask } from './task.ts';

@@ -13,7 +13,7 @@ import {
 import { Stage, type Job } from '../../base/job.ts';
 import { stemOf } from '../lines.ts';
 import { isHidden } from '../reader.ts';
-import { readList } from '../tables/open.ts';
+import { readList } from '../tables/text.ts';
 
 import { readFolderForm } from './folder-form.ts';
 import { parseJson } from './json-rows.ts';

@@ -8,13 +8,13 @@ import { listSome, plural } from '../../base/format.ts';
 import { Stage } from '../../base/job.ts';
 import { stemOf } from '../lines.ts';
 import { foldersAbove, listsNamed } from '../multilingual/corpus.ts';
+import { CorpusListing, type Entry } from '../multilingual/corpus-listing.ts';
 import { readHubForm, type HubForm } from '../multilingual/hub-form.ts';
-import { VoiceListing, type VoiceEntry } from '../multilingual/voice-listing.ts';
 import { hasColumns, readVoiceList } from '../multilingual/voice-lists.ts';
 import { leftOut } from '../notes.ts';
 import type { DraftClip, Reader, Source } from '../reader.ts';
 import { splitNamed } from '../split-names.ts';
-import { otherColumns, VOICE_COLUMNS, voiceLabels } from './common-voice.ts';
+import { otherColumns, VOICE_COLUMNS, voiceLabels, WHERE_CLIPS_BELONG } from './common-voice.ts';
 
 const CODE = '([a-z]{2,3}(?:-[a-z]{2})?)';
 const LIST = new RegExp(`^covost_v2\\.${CODE}_${CODE}(?:\\.(train|dev|test))?\\.tsv$`, 'i');
@@ -63,26 +63,21 @@ async function readPrepared(source: Source) {
   for (const file of source.chosen ? [] : listsNamed(source, /^(train|dev|test)\.tsv$/i))
     if (await hasColumns(file, PREPARED_COLUMNS)) lists.push(file);
   if (lists.length === 0) return undefined;
-  const listing = new VoiceListing(source);
+  const listing = new CorpusListing(source);
   const stage = new Stage(source.job, 'Reading the dataset', lists.length, 'files');
   for (const list of lists) {
     const [split, pair] = [splitNamed(baseName(list.path)), pairIn(FOLDER, foldersAbove(source, list.path))];
     const entries = (await readVoiceList(list, PREPARED_COLUMNS)).rows.map((row) => ({
-      row,
+      where: row.where,
+      fault: row.fault,
       name: row.cell('audio'),
       split,
       labels: { translation: row.text('tgt_text'), transcription: row.text('src_text'), ...pair },
     }));
-    listing.add(list, [folderOf(list.path), ...foldersNamed(source, pair.language), ''], entries);
+    listing.add(list, [folderOf(list.path), ...listing.foldersNamed(pair.language), ''], entries);
     await stage.advance();
   }
-  return listing.finish('CoVoST 2');
-}
-
-/** Common Voice's folders for a language. */
-function foldersNamed({ audio }: Source, language = ''): string[] {
-  const folders = new Set(audio.map(({ path }) => folderOf(folderOf(path))));
-  return [...folders].filter((folder) => folder && baseName(folder).toLowerCase() === language.toLowerCase());
+  return listing.finish('CoVoST 2', WHERE_CLIPS_BELONG);
 }
 
 /** A clip has one translation: of several targets, English or else SUPERB-SG's German. Whole lists outrank their parts. */
@@ -112,17 +107,17 @@ async function readJoined(source: Source) {
   const all = listsNamed(source, LIST);
   if (all.length === 0) return undefined;
   const lists = chooseLists(all);
-  const listing = new VoiceListing(source);
+  const listing = new CorpusListing(source);
   const stage = new Stage(source.job, 'Reading the dataset', lists.length, 'files');
   let [spare, unjoined] = [0, 0];
   for (const list of lists) {
     const pair = pairIn(LIST, [baseName(list.path)]);
-    const homes = [...foldersNamed(source, pair.language), folderOf(list.path), ''];
+    const homes = [...listing.foldersNamed(pair.language), folderOf(list.path), ''];
     const named = LIST.exec(baseName(list.path))?.at(3);
     const validated = named ? undefined : await validatedRows(source, homes);
     const { columns, rows } = await readVoiceList(list, ['path', 'translation', ...(named ? [] : ['split'])]);
     const others = otherColumns(validated?.columns ?? columns);
-    const entries = rows.flatMap((row): VoiceEntry | [] => {
+    const entries = rows.flatMap((row): Entry | [] => {
       const [name = '', given = ''] = [row.cell('path'), named ?? row.cell('split')?.toLowerCase()];
       const [split, voice] = [splitNamed(given), validated?.byName.get(stemOf(name))];
       if (/^(train_(?!covost$)|dev_|test_)/.test(given)) spare++;
@@ -131,14 +126,21 @@ async function readJoined(source: Source) {
       else {
         const translation = row.text('translation')?.replace(/\\(.)/g, '$1');
         const spoken = voiceLabels(voice ?? row, others);
-        return { row, name, split, labels: Object.assign(spoken, pair, { translation }) };
+        return {
+          where: row.where,
+          fault: row.fault,
+          name,
+          split,
+          labels: Object.assign(spoken, pair, { translation }),
+        };
       }
       return [];
     });
     listing.add(list, homes, entries);
     await stage.advance();
   }
-  const listed = listing.finish('CoVoST 2');
+  const listed = listing.finish('CoVoST 2', WHERE_CLIPS_BELONG);
+  if (!listed) return undefined;
   const unused = all.filter((list) => !lists.includes(list));
   listed.notes.push(...leftOut(unused, 'list', 'of translations for clips that another list covers'));
   if (spare > 0) listed.notes.push(`Left out: ${plural(spare, 'row')} outside the standard splits.`);

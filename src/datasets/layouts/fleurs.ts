@@ -3,19 +3,10 @@ import Papa from 'papaparse';
 import { baseName, folderOf, type InputFile } from '../../base/files.ts';
 import { Stage } from '../../base/job.ts';
 import { readLines } from '../lines.ts';
-import { Listing } from '../listing.ts';
-import {
-  audioBelow,
-  describe,
-  foldersAbove,
-  labelsOf,
-  listsNamed,
-  refusePacked,
-  startOf,
-} from '../multilingual/corpus.ts';
+import { describe, foldersAbove, listsNamed, startOf } from '../multilingual/corpus.ts';
+import { CorpusListing } from '../multilingual/corpus-listing.ts';
 import { readHubForm, type HubForm } from '../multilingual/hub-form.ts';
 import { FLEURS_LANGUAGES } from '../multilingual/languages.ts';
-import { leftOut } from '../notes.ts';
 import type { Reader, Source } from '../reader.ts';
 import { splitNamed } from '../split-names.ts';
 import { cleanCell } from '../tables/table.ts';
@@ -55,9 +46,8 @@ async function readLists(source: Source) {
   for (const file of named) if (CLOSING.test(await startOf(file))) lists.push(file);
   if (lists.length === 0) return undefined;
 
-  const [find, listing] = [audioBelow(source), new Listing()];
+  const listing = new CorpusListing(source);
   const stage = new Stage(source.job, 'Reading the dataset', named.length, 'files');
-  const withoutAudio: InputFile[] = [];
   for (const list of named) {
     const folders = foldersAbove(source, list.path);
     const language = knownLanguage(folders) ?? folders[0];
@@ -67,34 +57,21 @@ async function readLists(source: Source) {
       0,
       lines.findIndex(({ text }) => /\.wav\b/i.test(text)),
     );
-    const rows = lines.slice(first).map(({ where, text }) => {
+    const entries = lines.slice(first).map(({ where, text }) => {
       const cells = cellsOf(text);
-      return { where, cells, audio: find(folderOf(list.path), cells.at(1) ?? '') };
+      const labels = {
+        language,
+        transcription: cells.at(3),
+        sentence_id: cells[0],
+        gender: cells.at(6)?.toLowerCase(),
+      };
+      const fault = cells.length === CELLS ? undefined : `needs ${CELLS} cells, separated by tabs.`;
+      return { where, name: cells.at(1), fault, split, labels };
     });
-    if (!rows.some(({ audio }) => audio)) withoutAudio.push(list);
-    else {
-      for (const { where, cells, audio } of rows) {
-        const [id, name = '', , transcription, , , gender] = cells;
-        if (cells.length !== CELLS)
-          listing.reject(where, name, `needs ${CELLS} cells, separated by tabs.`, audio);
-        else if (!audio) listing.reject(where, name, 'was not found.');
-        else {
-          const labels = labelsOf({ language, transcription, sentence_id: id, gender: gender.toLowerCase() });
-          listing.add(where, audio, { split, labels });
-        }
-      }
-    }
+    listing.add(list, [folderOf(list.path)], entries);
     await stage.advance();
   }
-  if (withoutAudio.length === named.length) {
-    // A clone of the Hub's repository holds both forms.
-    if (listsNamed(source, /\.parquet$/i).length > 0) return undefined;
-    refusePacked(source, 'FLEURS');
-    listing.reject(named[0].path, 'its audio', 'was not found. It belongs in "audio", beside this list.');
-  }
-  const listed = listing.finish();
-  const notes = [...listed.notes, ...leftOut(withoutAudio, 'list', 'whose audio is missing or still packed')];
-  return { ...listed, notes };
+  return listing.finish('FLEURS', 'It belongs in "audio", beside this list.');
 }
 
 /** The corpus does not quote, so its quotation marks belong to the sentence. A spreadsheet's CSV does. */

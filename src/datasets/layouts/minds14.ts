@@ -11,6 +11,7 @@ import type { Split } from '../manifest.ts';
 import { describe, labelsOf, listsNamed, refusePacked, startOf } from '../multilingual/corpus.ts';
 import { readHubForm, type HubForm } from '../multilingual/hub-form.ts';
 import { MINDS14_LOCALES } from '../multilingual/languages.ts';
+import { leftOut } from '../notes.ts';
 import type { Reader, Source } from '../reader.ts';
 import { splitNamed } from '../split-names.ts';
 import { parseDelimited } from '../tables/delimited.ts';
@@ -55,6 +56,7 @@ async function readLists(source: Source) {
 
   const indices = [1, 2].map((depth) => groupBy(source.audio, ({ path }) => endingOf(path, depth)));
   const listing = new Listing();
+  const unlisted: InputFile[] = [];
   for (const table of tables) {
     const language = localeAmong([stemOf(table.path)]);
     const splits = await splitsOf(source, language);
@@ -83,11 +85,17 @@ async function readLists(source: Source) {
       else {
         const split = splits.get(endingOf(audio.path, 2)) ?? splits.get(endingOf(path, 1));
         const labels = labelsOf({ intent: intent?.toLowerCase(), language, transcription, translation });
-        listing.add(where, audio, { split, labels });
+        if (splits.size > 0 && !split) unlisted.push(audio);
+        else listing.add(where, audio, { split, labels });
       }
     }
   }
-  return listing.finish();
+  const listed = listing.finish();
+  return {
+    ...listed,
+    notes: [...listed.notes, ...leftOut(unlisted, 'clip', 'that XTREME-S’s lists put in no split')],
+    explained: [...listed.explained, ...unlisted],
+  };
 }
 
 /** By the end of the clip's path. */

@@ -1,6 +1,7 @@
 /** ML-SUPERB (Shi et al., 2023): `<dataset>/<language>/wav/` beside its lists, or the Parquet of the 2.0 challenge. */
 import { groupBy } from '../../base/collections.ts';
 import { baseName, folderOf } from '../../base/files.ts';
+import { plural } from '../../base/format.ts';
 import { Stage } from '../../base/job.ts';
 import { keyAndRest, readLines } from '../lines.ts';
 import { Listing } from '../listing.ts';
@@ -12,6 +13,11 @@ import { parquet } from './parquet.ts';
 const LIST = /^transcript_(10min|1h)_(train|dev|test)\.txt$/i;
 const DIALECTS = /(^|\/)dev_dialect/i;
 const TAG = /^\[([^\s\]]+)\]\s*/;
+/** The challenge counts 141 languages. Its download has some under a second code, and Norwegian in dev alone. */
+const EXPECTED_CODES = new Map(
+  Object.entries({ org_jpn: 'jpn', lga: 'lug', ory: 'ori', azj: 'aze', arb: 'ara' }),
+);
+const NORWEGIAN = ['nno', 'nob', 'nor'];
 
 export const mlSuperb: Reader = {
   layout: 'ml-superb',
@@ -70,13 +76,20 @@ async function readChallenge(source: Source): Promise<Draft | undefined> {
   for (const { id, labels } of draft.clips) {
     const [name, text] = [labels.get('id') ?? '', labels.get('transcription') ?? ''];
     const tag = TAG.exec(text)?.[1] ?? labels.get('language');
-    // The download has two wrong tags, which the challenge's own recipe corrects.
-    const language =
-      tag === 'hin' && name.includes('ms_speech') ? name.split('_').at(2) : tag?.replace('org_jpn', 'jpn');
-    if (language) labels.set('language', language);
+    // These clips are all tagged as Hindi, and their ids say what they are.
+    const language = tag === 'hin' && name.includes('ms_speech') ? name.split('_').at(2) : tag;
+    if (language) labels.set('language', EXPECTED_CODES.get(language) ?? language);
     labels
       .set('transcription', text.replace(TAG, ''))
       .set('variety', DIALECTS.test(id) ? 'dialect' : 'standard');
   }
-  return { ...draft, description: describe('The ML-SUPERB 2.0 challenge', draft.clips) };
+  const clips = draft.clips.filter(
+    ({ labels }) => labels.get('variety') === 'dialect' || !NORWEGIAN.includes(labels.get('language') ?? ''),
+  );
+  const notes = draft.notes ?? [];
+  if (clips.length < draft.clips.length)
+    notes.push(
+      `Left out, as the challenge says: ${plural(draft.clips.length - clips.length, 'clip')} in Norwegian.`,
+    );
+  return { ...draft, clips, notes, description: describe('The ML-SUPERB 2.0 challenge', clips) };
 }

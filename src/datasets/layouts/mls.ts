@@ -6,8 +6,8 @@ import { folderOf, type InputFile } from '../../base/files.ts';
 import { plural } from '../../base/format.ts';
 import { Stage } from '../../base/job.ts';
 import { readLines } from '../lines.ts';
-import { Listing } from '../listing.ts';
-import { audioBelow, describe, foldersAbove, labelsOf, listsNamed, startOf } from '../multilingual/corpus.ts';
+import { describe, foldersAbove, listsNamed, startOf } from '../multilingual/corpus.ts';
+import { CorpusListing, type Entry } from '../multilingual/corpus-listing.ts';
 import { readHubForm, type HubForm } from '../multilingual/hub-form.ts';
 import { MLS_LANGUAGES } from '../multilingual/languages.ts';
 import type { Reader, Source } from '../reader.ts';
@@ -28,11 +28,11 @@ export const mls: Reader = {
   },
 };
 
-/** From `mls_german_opus`, `german` or `de`. */
+/** From `mls_german_opus`, `german` or `de`. The Hub has English apart, as `mls_eng`. */
 function languageOf(folders: string[]): string | undefined {
   const codes = [...MLS_LANGUAGES.values()];
   return folders
-    .map((folder) => folder.toLowerCase().replace(/^mls_/, '').split('_')[0])
+    .map((folder) => folder.toLowerCase().replace(/^mls_/, '').split('_')[0].replace(/^eng$/, 'en'))
     .map((name) => MLS_LANGUAGES.get(name) ?? codes.find((code) => code === name))
     .find(Boolean);
 }
@@ -57,7 +57,7 @@ async function readLists(source: Source) {
   if (!(await Promise.all(lists.map(startOf))).some((start) => /^\W*\d+_\d+_\d+\b/m.test(start)))
     return undefined;
 
-  const [find, listing] = [audioBelow(source), new Listing()];
+  const listing = new CorpusListing(source);
   const stage = new Stage(source.job, 'Reading the dataset', lists.length, 'files');
   const handles = listsNamed(source, /^handles\.txt$/i);
   const others: InputFile[] = [];
@@ -68,18 +68,22 @@ async function readLists(source: Source) {
       path.startsWith(`${folder && `${folder}/`}limited_supervision/`),
     );
     const limited = new Set((await Promise.all(subsets.map(readLines))).flat().map(({ text }) => text));
+    const entries: Entry[] = [];
     for (const { where, text } of await readLines(list)) {
-      const [, id = '', speaker, , transcription] = LINE.exec(text) ?? [];
-      const audio = find(folder, id);
-      if (!speaker) listing.reject(where, '', 'must read like "12_345_000006", a tab and the words.');
-      else if (limited.size > 0 && !limited.has(id)) {
+      const [, name = '', speaker, , transcription] = LINE.exec(text) ?? [];
+      if (speaker && limited.size > 0 && !limited.has(name)) {
+        const audio = listing.find(folder, name);
         if (audio) others.push(audio);
-      } else if (!audio) listing.reject(where, id, 'was not found.');
-      else listing.add(where, audio, { split, labels: labelsOf({ transcription, language, speaker }) });
+      } else {
+        const fault = speaker ? undefined : 'must read like "12_345_000006", a tab and the words.';
+        entries.push({ where, name, fault, split, labels: { transcription, language, speaker } });
+      }
     }
+    listing.add(list, [folder], entries);
     await stage.advance();
   }
-  const listed = listing.finish();
+  const listed = listing.finish('MLS', 'It belongs in "audio", beside this list.');
+  if (!listed) return undefined;
   if (others.length > 0) {
     listed.notes.push(
       `Left out, as XTREME-S says: ${plural(others.length, 'training clip')} outside "limited_supervision". Move that folder away to train on all.`,

@@ -95,7 +95,13 @@ export const spoofProtocols: Reader = {
     if (protocols.length === 0 && multilingual.length === 0) return undefined;
     if (source.audio.length === 0) refusePacked(source, protocols[0].protocol.set);
 
-    const [finder, listing, sets] = [trialFinder(source.audio), new Listing(), new Set<SpoofSet>()];
+    // A few of Deepfake-Eval's recordings are MP4 files called `.dat`.
+    const misnamed = source.files.filter(({ path }) => /(^|\/)audio-data\/[^/]+\.dat$/i.test(path));
+    const [finder, listing, sets] = [
+      trialFinder([...source.audio, ...misnamed]),
+      new Listing(),
+      new Set<SpoofSet>(),
+    ];
     const stage = new Stage(source.job, 'Reading the dataset', protocols.length, 'files');
     const withoutAudio: InputFile[] = [];
     for (const { list, protocol } of protocols) {

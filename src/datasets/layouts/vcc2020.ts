@@ -7,6 +7,7 @@ import type { DraftClip, Reader } from '../reader.ts';
 export const VCC_TARGETS = ['TEF1', 'TEF2', 'TEM1', 'TEM2'];
 const SPEAKER = /^[ST]E[FM][12]$/;
 const SENTENCE = /^E[123]\d{4}$/;
+const PROMPTS = /^((vcc2020_database_training_)?eng|vcc2020_database_evaluation)_transcriptions\.txt$/i;
 const PROMPT = /^"?E?(\d{5})"?[\s,;|]+(.+)/i;
 
 function splitOf(sentence: string): Split {
@@ -14,10 +15,10 @@ function splitOf(sentence: string): Split {
   return sentence >= 'E10061' && sentence <= 'E10070' ? 'dev' : 'train';
 }
 
-/** By sentence. The file gives each id without its letter. */
+/** By sentence. The files give each id without its letter. The download has two, which recipes join into one. */
 async function promptsOf(files: readonly InputFile[]): Promise<Map<string, string>> {
-  const file = files.find(({ path }) => baseName(path).toLowerCase() === 'eng_transcriptions.txt');
-  const lines = file ? await readLines(file) : [];
+  const lists = files.filter(({ path }) => PROMPTS.test(baseName(path)));
+  const lines = (await Promise.all(lists.map(readLines))).flat();
   const prompts = lines.map(({ text }) => PROMPT.exec(text)).filter((match) => match !== null);
   return new Map(prompts.map(([, number, words]) => [`E${number}`, words]));
 }

@@ -5,7 +5,7 @@ import { plural } from '../../base/format.ts';
 import { Listing } from '../listing.ts';
 import { SPLITS } from '../manifest.ts';
 import type { Draft, Reader } from '../reader.ts';
-import { readList } from '../tables/open.ts';
+import { readList } from '../tables/text.ts';
 import { trialLists } from '../trials.ts';
 
 const SPLIT_FILES = ['veri_test_class.txt', 'iden_split.txt'];

@@ -6,7 +6,6 @@ import { z } from 'zod';
 import { folderOf, type InputFile } from '../../base/files.ts';
 import { plural } from '../../base/format.ts';
 import { Stage } from '../../base/job.ts';
-import { columnKey } from '../columns.ts';
 import { Listing } from '../listing.ts';
 import { Cutter } from '../made-audio.ts';
 import {
@@ -17,12 +16,12 @@ import {
   listsNamed,
   refusePacked,
 } from '../multilingual/corpus.ts';
+import { CorpusListing } from '../multilingual/corpus-listing.ts';
 import { readHubForm, type HubForm } from '../multilingual/hub-form.ts';
 import { VOXPOPULI_LANGUAGES } from '../multilingual/languages.ts';
-import { leftOut } from '../notes.ts';
+import { namedRows } from '../multilingual/voice-lists.ts';
 import type { Reader, Source } from '../reader.ts';
 import { splitNamed, splitOfPath } from '../split-names.ts';
-import { parseDelimited } from '../tables/delimited.ts';
 import { readList, readPackedList } from '../tables/text.ts';
 
 const LANGUAGES = [...VOXPOPULI_LANGUAGES, 'et', 'lt', 'en_accented'];
@@ -56,51 +55,29 @@ const HUB: HubForm = {
   labels: (cell, folders) => labelsIn(cell, [cell('language'), ...folders]),
 };
 
-function rowsOf(file: InputFile, text: string, columns: string[]) {
-  const table = parseDelimited(file.path, text, {
-    isHeader: (cells) => columns.every((name) => cells.map(columnKey).includes(columnKey(name))),
-    noHeader: `no header with the columns ${columns.join(', ')} was found.`,
-  });
-  const keys = table.columns.map(columnKey);
-  const places = new Map<string, number>();
-  const placeOf = (name: string) =>
-    places.get(name) ?? places.set(name, keys.indexOf(columnKey(name))).get(name);
-  return table.rows.map(({ number, cells }) => ({
-    where: `${file.path}, row ${number}`,
-    cell: ((name) => cells[placeOf(name) ?? -1] || undefined) satisfies Cell,
-    isTooWide: cells.slice(keys.length).some(Boolean),
-  }));
-}
-
 async function readClips(source: Source) {
   const lists = source.chosen ? [] : listsNamed(source, /^asr_(train|dev|test)\.tsv$/i);
   if (lists.length === 0) return undefined;
-  const [find, listing] = [audioBelow(source), new Listing()];
+  const listing = new CorpusListing(source);
   const stage = new Stage(source.job, 'Reading the dataset', lists.length, 'files');
-  const withoutAudio: InputFile[] = [];
   for (const list of lists) {
     const [split, folders] = [splitOfPath(list.path), foldersAbove(source, list.path)];
-    const rows = rowsOf(list, await readList(list), ['id', 'normalized_text']);
-    const found = rows.map(({ cell }) => find(folderOf(list.path), `${cell('id')}.ogg`));
-    if (!found.some(Boolean)) withoutAudio.push(list);
-    else {
-      rows.forEach(({ where, cell, isTooWide }, at) => {
-        const [id = '', audio] = [cell('id'), found[at]];
-        if (!audio) listing.reject(where, id, 'was not found.');
-        else if (isTooWide) listing.reject(where, id, 'has more cells than the header.', audio);
-        else listing.add(where, audio, { split, labels: labelsOf(labelsIn(cell, folders)) });
-      });
-    }
+    const { rows } = namedRows(list, await readList(list), ['id', 'normalized_text']);
+    const entries = rows.map(({ where, fault, cell }) => ({
+      where,
+      name: `${cell('id') ?? ''}.ogg`,
+      fault,
+      split,
+      labels: labelsIn(cell, folders),
+    }));
+    listing.add(list, [folderOf(list.path)], entries);
     await stage.advance();
   }
-  if (withoutAudio.length === lists.length) {
-    if (listsNamed(source, /\.parquet$|^asr_\w\w\.tsv(\.gz)?$/i).length > 0) return undefined;
-    refusePacked(source, 'VoxPopuli');
-    listing.reject(lists[0].path, 'its audio', "was not found. It belongs below this list's folder.");
-  }
-  const listed = listing.finish();
-  const notes = [...listed.notes, ...leftOut(withoutAudio, 'list', 'whose audio is missing or still packed')];
-  return { ...listed, notes };
+  return listing.finish(
+    'VoxPopuli',
+    "It belongs below this list's folder.",
+    /\.parquet$|^asr_\w\w\.tsv(\.gz)?$/i,
+  );
 }
 
 async function readSessions(source: Source) {
@@ -112,13 +89,13 @@ async function readSessions(source: Source) {
   for (const list of lists) {
     const language = /asr_(\w\w)\.tsv/i.exec(list.path)?.[1];
     const text = await readPackedList(list, source.job);
-    for (const { where, cell, isTooWide } of rowsOf(list, text, ['id_', 'session_id', 'vad', 'split'])) {
+    for (const { where, cell, fault } of namedRows(list, text, ['id_', 'session_id', 'vad', 'split']).rows) {
       const id = `${cell('session_id')}-${cell('id_')}`;
       const split = splitNamed(cell('split') ?? '');
       const session = find('', `${cell('session_id')}_original.ogg`);
       const spans = spansOf(cell('vad'));
       if (session) sessions.add(session);
-      if (isTooWide) listing.reject(where, id, 'has more cells than the header.');
+      if (fault) listing.reject(where, id, fault);
       else if (!split) unusable++;
       else if (!session)
         listing.reject(where, id, `needs ${cell('session_id')}_original.ogg, which was not found.`);

@@ -1,14 +1,15 @@
-/** The lists of Common Voice and of the corpora made from it: tabs, a header, and no quoting. */
+/** Lists whose columns are taken by name. Common Voice's, and those made from them, have tabs and no quoting. */
 import type { InputFile } from '../../base/files.ts';
 import { columnKey } from '../columns.ts';
 import { parseDelimited } from '../tables/delimited.ts';
 import { cleanCell } from '../tables/table.ts';
-import { lfsError, readList } from '../tables/text.ts';
+import { readList } from '../tables/text.ts';
 import { startOf } from './corpus.ts';
 
 export interface VoiceRow {
   where: string;
-  isTooWide: boolean;
+  /** Why it cannot be used. */
+  fault?: string;
   /** Undefined where the cell is empty or the list has no such column. */
   cell(column: string): string | undefined;
   /** As `cell`, for a sentence: "null" is a word, and a no-break space stays one. */
@@ -34,13 +35,16 @@ function sentenceOf(cell: string): string {
 
 /** Refuses a list that lacks one of the `needed` columns. */
 export async function readVoiceList(file: InputFile, needed: string[]) {
-  const content = await readList(file);
-  if (content.startsWith('version https://git-lfs')) throw lfsError(file);
+  return namedRows(file, await readList(file), needed, true);
+}
+
+/** With `unquoted`, quotation marks between tabs belong to the cell. */
+export function namedRows(file: InputFile, content: string, needed: string[], unquoted = false) {
   const { columns, rows } = parseDelimited(file.path, content, {
     isHeader: (cells) => namesAll(cells, needed),
     noHeader: `no header with the columns ${needed.join(', ')} was found.`,
     cellOf: (cell) => cell.trim(),
-    unquoted: true,
+    unquoted,
   });
   const keys = columns.map(columnKey);
   const places = new Map<string, number>();
@@ -50,7 +54,7 @@ export async function readVoiceList(file: InputFile, needed: string[]) {
     columns: columns.filter(Boolean).map((name) => name.toLowerCase()),
     rows: rows.map(({ number, cells }): VoiceRow => ({
       where: `${file.path}, row ${number}`,
-      isTooWide: cells.length > keys.length && cells.slice(keys.length).some(Boolean),
+      fault: cells.slice(keys.length).some(Boolean) ? 'has more cells than the header.' : undefined,
       cell: (name) => cleanCell(cells[placeOf(name)]) || undefined,
       text: (name) => sentenceOf(cells[placeOf(name)] ?? '') || undefined,
     })),

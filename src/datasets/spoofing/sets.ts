@@ -82,6 +82,7 @@ export const PROTOCOLS: Protocol[] = [
     name: /^audio-metadata-publish\.csv$/i,
     columns: ['filename', 'groundtruth'],
     trialOf: idAndKey,
+    foreign: /(^|\/)(video-data|unsegmented)\//i,
   },
   {
     set: 'Famous Figures',

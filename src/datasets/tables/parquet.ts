@@ -4,8 +4,8 @@ import { z } from 'zod';
 import { fileError, InputError, messageOf } from '../../base/errors.ts';
 import type { InputFile } from '../../base/files.ts';
 import { formatBytes } from '../../base/format.ts';
-import { lfsError } from './open.ts';
 import { cleanCell, NoAudio, verbatimCell, type Table } from './table.ts';
+import { lfsError } from './text.ts';
 
 const LARGEST_ROW_GROUP_BYTES = 1.5e9;
 const CACHED_ROW_GROUPS = 2;
@@ -79,9 +79,8 @@ export async function openParquet(
     });
 
   const all = parquetSchema(metadata).children;
-  const firstAudio = all.find(bytesOf);
   const fields = all.filter((field) =>
-    verbatim ? verbatim(nameOf(field)) : field === firstAudio || field.children.length === 0,
+    verbatim ? verbatim(nameOf(field)) : bytesOf(field) !== undefined || field.children.length === 0,
   );
   const columns = fields.map(nameOf);
   const audioFields = fields.filter(bytesOf);

@@ -7,12 +7,14 @@ import type { Table } from './table.ts';
 
 const SOURCE = /^(?:clean|reference|(?:source|s)([1-9]))(?:path|file|filename|audio|wav)?$/;
 
-/** In the order of their numbers. A table's only column of audio is the clips' own. */
-export function sourceColumns({ columns, rows }: Table): number[] {
+function columnsOfPaths({ columns, rows }: Table): number[] {
   const sample = rows.slice(0, 20);
-  const ofAudio = [...columns.keys()].filter((at) =>
-    sample.some(({ cells }) => isAudioPath(cells[at] ?? '')),
-  );
+  return [...columns.keys()].filter((at) => sample.some(({ cells }) => isAudioPath(cells[at] ?? '')));
+}
+
+/** In the order of their numbers. A table's only column of audio is the clips' own. */
+export function sourceColumns(table: Table, ofAudio = columnsOfPaths(table)): number[] {
+  const { columns } = table;
   const found = ofAudio.filter((at) => SOURCE.test(columnKey(columns[at])));
   const numberOf = (at: number) => Number(SOURCE.exec(columnKey(columns[at]))?.[1] ?? 0);
   return found.length < ofAudio.length ? found.sort((a, b) => numberOf(a) - numberOf(b)) : [];

@@ -29,11 +29,14 @@ function checkSize(file: InputFile, bytes: number): void {
 
 /** Strict, since a name decoded wrongly would be a missing file or a class of its own. */
 function decoded(file: InputFile, bytes: Uint8Array | ArrayBuffer): string {
+  let text: string;
   try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+    text = new TextDecoder('utf-8', { fatal: true }).decode(bytes);
   } catch {
     throw fileError(file.path, 'this is not UTF-8 text. Save it as UTF-8 (in a spreadsheet, "CSV UTF-8").');
   }
+  if (text.startsWith('version https://git-lfs')) throw lfsError(file);
+  return text;
 }
 
 export function lfsError(file: InputFile): Error {

@@ -32,7 +32,7 @@ export function trialLists({ files, audio }: Source, { clips, extras }: Draft): 
 
 /** What a path says of the mixtures that it belongs to. SparseLibriMix as published is all test sets. */
 export function scopeOf(path: string): { split?: Split; overlap?: string } {
-  const share = /(?:sparse_2|overlap|ovl|ovr)[_-]?(\d+(?:\.\d+)?)/i.exec(folderOf(path))?.[1];
+  const share = /(?:sparse_2|test_2_|overlap|ovl|ovr)[_-]?(\d+(?:\.\d+)?)/i.exec(folderOf(path))?.[1];
   const overlap = share && String(Math.round(Number(share) * (Number(share) > 1 ? 1 : 100)));
   return { split: splitOfPath(path) ?? (overlap ? 'test' : undefined), overlap };
 }

@@ -68,7 +68,9 @@ async function mixturesOf(given: Manifest, options: TrialOptions, job: Job): Pro
 }
 
 /** Lists for other forms of the corpus may lie beside those that are wanted. */
-function listsFor(lists: InputFile[], mode: MixMode | undefined): InputFile[] {
+function listsFor(all: InputFile[], { layout }: Manifest, mode: MixMode | undefined): InputFile[] {
+  // Only Libri2Mix has modes.
+  const lists = all.filter(({ path }) => layout !== 'sparselibrimix' || !/(^|\/)(min|max)\//.test(path));
   const other = mode === 'min' ? /(^|\/)max\// : /(^|\/)min\//;
   return [other, /(^|\/)wav8(k|000)\//, /train-360|sparse_3/].reduce(
     (some, unwanted) => preferring(some, ({ path }) => !unwanted.test(path)),
@@ -95,7 +97,7 @@ async function makeSet(given: Manifest, options: TrialOptions, job: Job): Promis
   const { name, trialLists } = given;
   const { form, needs, seed } = options;
   const { mixtures, kind } = await mixturesOf(given, options, job);
-  const lists = listsFor(trialLists?.enrolments ?? [], kind?.mode);
+  const lists = listsFor(trialLists?.enrolments ?? [], given, kind?.mode);
   const listed = await listedTrials(mixtures.clips, lists, trialLists?.audio ?? [], job);
   const unknown = listed.unlisted.find(
     ({ utterances, sources }) => !sources || !utterances?.every(({ speaker }) => speaker),

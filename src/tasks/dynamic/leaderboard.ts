@@ -6,7 +6,7 @@ import { listSome, plural } from '../../base/format.ts';
 import { columnKey } from '../../datasets/columns.ts';
 import { plainNumber } from '../../datasets/instructions/options.ts';
 import { parseDelimited } from '../../datasets/tables/delimited.ts';
-import { readList } from '../../datasets/tables/open.ts';
+import { readList } from '../../datasets/tables/text.ts';
 import { LISTED_TASKS, listedTask } from './catalogue.ts';
 import { metricNamed, TASK_METRICS } from './metrics.ts';
 
