@@ -2,8 +2,8 @@ import { sum } from '../base/collections.ts';
 import { formatDuration, plural } from '../base/format.ts';
 import type { Job } from '../base/job.ts';
 import type { Plan } from '../engine/plan.ts';
-import { distinctFaults, type Fault } from '../engine/recipes/faults.ts';
-import { cellName, placed, type Cell } from '../engine/recipes/file.ts';
+import { cellName, type Cell } from '../engine/recipes/file.ts';
+import { checkInStages } from '../engine/recipes/stages.ts';
 import { blaming, checkAgainstFiles, checkBySmoke, orFaults } from '../engine/recipes/validate.ts';
 import { Workbench, type RunRequest } from '../engine/workbench.ts';
 import { FURTHER_INPUTS } from '../tasks/task.ts';
@@ -45,46 +45,40 @@ function remembering<T>() {
   };
 }
 
-/** Every run is checked against its files before any has a smoke run, so that a slip shows soon. */
-async function checkCells(workbench: Workbench, cells: Cell[], { cache, skipsSmoke }: Choices, job: Job) {
+function checkCells(workbench: Workbench, cells: Cell[], { cache, skipsSmoke }: Choices, job: Job) {
   const [dataOf, upstreamOf] = [remembering<[Data, Valid['stamps']]>(), remembering<Upstream>()];
-  const runs: Valid[] = [];
-  const faults: Fault[] = [];
-  async function check({ choices }: Cell, work: () => Promise<void>) {
-    faults.push(...((await orFaults(work)) ?? []).map((fault) => placed(fault, choices)));
-  }
-  for (const cell of cells) {
+  async function check(cell: Cell): Promise<Valid> {
     const { recipe } = cell;
     const { upstream, normalize, layerOutputs, tuning } = recipe;
-    await check(cell, async () => {
-      // The data comes first, so that a slip in it is found before a download.
-      const [data, stamps] = await blaming('data', recipe, () =>
-        dataOf([recipe.data, FURTHER_INPUTS.map((input) => recipe[input])], () =>
-          stamped(() => openData(recipe, cache, job)),
+    // The data comes first, so that a slip in it is found before a download.
+    const [data, stamps] = await blaming('data', recipe, () =>
+      dataOf([recipe.data, FURTHER_INPUTS.map((input) => recipe[input])], () =>
+        stamped(() => openData(recipe, cache, job)),
+      ),
+    );
+    const open = {
+      upstream: () =>
+        upstreamOf([upstream, normalize, layerOutputs, tuning?.method === 'random' && tuning], () =>
+          loadUpstream(upstream, { ...recipe, cache }, job),
         ),
-      );
-      const open = {
-        upstream: () =>
-          upstreamOf([upstream, normalize, layerOutputs, tuning?.method === 'random' && tuning], () =>
-            loadUpstream(upstream, { ...recipe, cache }, job),
-          ),
-        request: async (opened: Upstream) => ({ ...data, upstream: opened, recipe }),
-      };
-      runs.push({ cell, stamps, ...(await checkAgainstFiles(workbench, recipe, open, job)) });
-    });
+      request: async (opened: Upstream) => ({ ...data, upstream: opened, recipe }),
+    };
+    return { cell, stamps, ...(await checkAgainstFiles(workbench, recipe, open, job)) };
   }
   const smoking: Job = {
     signal: job.signal,
     onProgress: (progress) => job.onProgress?.({ ...progress, stage: 'Trying a few clips' }),
   };
-  for (const run of runs) {
-    if (faults.length > 0 || (await skipsSmoke?.(run))) continue;
-    await check(run.cell, async () => {
-      run.smoke = await checkBySmoke(workbench, run.request, smoking);
-      say(cells.length > 1 ? `${cellName(run.cell)}: ${run.smoke}` : run.smoke);
-    });
+  async function smoke(run: Valid): Promise<string | undefined> {
+    if (await skipsSmoke?.(run)) return undefined;
+    const outcome = await checkBySmoke(workbench, run.request, smoking);
+    say(cells.length > 1 ? `${cellName(run.cell)}: ${outcome}` : outcome);
+    return outcome;
   }
-  return { runs, faults: distinctFaults(faults) };
+  return checkInStages(
+    cells.map((cell) => ({ cell })),
+    { check: ({ cell }) => orFaults(() => check(cell)), smoke: (run: Valid) => orFaults(() => smoke(run)) },
+  );
 }
 
 export async function validateCells(
