@@ -118,8 +118,8 @@ async function finish(source: Source, layout: string, draft: Draft): Promise<Man
     return !hasTrain || split;
   });
   if (kept.length === 0) {
-    const first = badClips.at(0)?.reason;
-    throw new InputError(`${source.name} has no clip that can be used.${first ? ` ${first}` : ''}`);
+    const cause = badClips.at(0)?.reason ?? draft.notes?.at(0) ?? 'Its lists are empty.';
+    throw new InputError(`${source.name} has no clip that can be used. ${cause}`);
   }
 
   const tallies = tallyLabels(kept);

@@ -2,10 +2,11 @@
  * MINDS-14 (Gerz et al., 2021): `<locale>.csv` with `<locale>~<INTENT>/*.wav`, and XTREME-S's lists
  * `<split>_<locale>.tsv` if they are there; or the Hub's Parquet.
  */
+import { isAudioPath } from '../../audio/formats.ts';
 import { groupBy } from '../../base/collections.ts';
 import { baseName, type InputFile } from '../../base/files.ts';
 import { columnFor, columnKey } from '../columns.ts';
-import { endingOf, readLines, stemOf } from '../lines.ts';
+import { endingOf, fieldsOf, readLines, stemOf } from '../lines.ts';
 import { Listing } from '../listing.ts';
 import type { Split } from '../manifest.ts';
 import { describe, labelsOf, listsNamed, refusePacked, startOf } from '../multilingual/corpus.ts';
@@ -103,7 +104,10 @@ async function splitsOf(source: Source, locale?: string): Promise<Map<string, Sp
   const splits = new Map<string, Split | undefined>();
   for (const list of listsNamed(source, new RegExp(`^(train|dev|valid\\w*|test)_${locale}\\.tsv$`, 'i'))) {
     const split = splitNamed(baseName(list.path));
-    for (const { text } of await readLines(list)) splits.set(endingOf(text.split('\t')[0], 2), split);
+    for (const { text } of await readLines(list)) {
+      const fields = fieldsOf(text, 1);
+      splits.set(endingOf(fields.find(isAudioPath) ?? fields[0], 2), split);
+    }
   }
   return splits;
 }

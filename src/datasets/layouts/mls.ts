@@ -70,7 +70,8 @@ async function readLists(source: Source) {
     const limited = new Set((await Promise.all(subsets.map(readLines))).flat().map(({ text }) => text));
     const entries: Entry[] = [];
     for (const { where, text } of await readLines(list)) {
-      const [, name = '', speaker, , transcription] = LINE.exec(text) ?? [];
+      const [, name = '', speaker, quote, words] = LINE.exec(text) ?? [];
+      const transcription = quote ? words.replaceAll('""', '"') : words;
       if (speaker && limited.size > 0 && !limited.has(name)) {
         const audio = listing.find(folder, name);
         if (audio) others.push(audio);

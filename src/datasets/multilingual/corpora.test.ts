@@ -121,6 +121,13 @@ it.each(['1_2_3\tun, deux\tchecked', '"1_2_3","un, deux"', '1_2_3;un, deux'])(
   },
 );
 
+it.each(['"#"', '#,BALANCE', 'BALANCE;#'])('reads MINDS-14’s split lists as saved: %s', async (line) => {
+  const list = 'minds14_splits/test_fr-FR.tsv';
+  const plain = FORMS['minds14 lists'];
+  const { clips } = await read({ ...plain, [list]: line.replace('#', String(plain[list]).trim()) });
+  expect(clips.filter(({ split }) => split === 'test')).toHaveLength(2);
+});
+
 it('joins the spans of a VoxPopuli session that was not cut', async () => {
   const list =
     'id_|session_id|speaker_id|normed_text|vad|split\na|S1|77|danke|[[0.1, 0.2], [0.5, 0.8]]|test\nb|S1|77|x|[[0, 1]]|invalid\n';
