@@ -24,6 +24,17 @@ describe('a folder for each class', () => {
     });
   });
 
+  it.each(['', 'results/first/'])('is read the same once a run has written into it, at "%s"', async (out) => {
+    const outputs = {
+      ...named(['result.json', 'recipe.json', 'audio/output/low/0.wav', 'audio/reference/low/0.wav']),
+      'predictions.csv': 'id,expected,predicted\nlow/0.wav,low,high\n',
+      'predictions.rttm': 'SPEAKER 0 1 0.0 1.0 <NA> <NA> a <NA> <NA>\n',
+    };
+    const written = Object.entries(outputs).map(([path, content]) => [out + path, content]);
+    const after = await read({ ...classFolders(3), ...Object.fromEntries(written) });
+    expect(summariseDataset(after)).toEqual(summariseDataset(await read(classFolders(3))));
+  });
+
   it.each([
     [cross(['Train/', 'validation/', 'test/'], ['cat/1.wav', 'dog/1.wav'])],
     [cross(['cat/', 'dog/'], ['train/1.wav', 'valid/1.wav', 'test/1.wav'])],

@@ -5,40 +5,41 @@ import { formatCount, plural } from '../base/format.ts';
 import type { Job } from '../base/job.ts';
 import { rankColumns } from './columns.ts';
 import { classFolders } from './layouts/class-folders.ts';
+import { commonVoice } from './layouts/common-voice.ts';
+import { covost } from './layouts/covost.ts';
 import { fileNames } from './layouts/file-names.ts';
+import { fleurs } from './layouts/fleurs.ts';
 import { fluentSpeechCommands } from './layouts/fluent-speech-commands.ts';
 import { iemocap } from './layouts/iemocap.ts';
 import { kaldi } from './layouts/kaldi.ts';
 import { libri2Mix } from './layouts/libri2mix.ts';
 import { libriSpeech } from './layouts/librispeech.ts';
+import { minds14 } from './layouts/minds14.ts';
+import { mlSuperb } from './layouts/ml-superb.ts';
+import { mls } from './layouts/mls.ts';
 import { pairedFolders } from './layouts/paired-folders.ts';
 import { parquet } from './layouts/parquet.ts';
 import { quesst14 } from './layouts/quesst14.ts';
 import { rttmFolder } from './layouts/rttm-folder.ts';
 import { snips } from './layouts/snips.ts';
 import { speechCommands } from './layouts/speech-commands.ts';
+import { spoofProtocols } from './layouts/spoof-protocols.ts';
 import { foundTable, namedTable } from './layouts/table.ts';
+import { targetSpeaker } from './layouts/target-speaker.ts';
 import { HOW_TO_LABEL, unlabelled } from './layouts/unlabelled.ts';
+import { vcc2020 } from './layouts/vcc2020.ts';
+import { voiceBank } from './layouts/voicebank.ts';
 import { voxCeleb1 } from './layouts/voxceleb1.ts';
+import { voxPopuli } from './layouts/voxpopuli.ts';
 import type { Clip, Manifest } from './manifest.ts';
 import { leftOut } from './notes.ts';
+import { ownOutputs } from './own-outputs.ts';
 import { isHidden, type Draft, type Reader, type Source } from './reader.ts';
 import { isRttm } from './rttm.ts';
 import { slotTypesOf } from './slot-types.ts';
 import { tallyLabels, unifySpellings } from './spellings.ts';
 import { trialLists } from './target-speaker/lists.ts';
 import { readTrials } from './trials.ts';
-import { mlSuperb } from './layouts/ml-superb.ts';
-import { fleurs } from './layouts/fleurs.ts';
-import { mls } from './layouts/mls.ts';
-import { voxPopuli } from './layouts/voxpopuli.ts';
-import { minds14 } from './layouts/minds14.ts';
-import { commonVoice } from './layouts/common-voice.ts';
-import { covost } from './layouts/covost.ts';
-import { spoofProtocols } from './layouts/spoof-protocols.ts';
-import { targetSpeaker } from './layouts/target-speaker.ts';
-import { voiceBank } from './layouts/voicebank.ts';
-import { vcc2020 } from './layouts/vcc2020.ts';
 
 /** The first that knows the layout reads it. */
 const READERS: Reader[] = [
@@ -83,7 +84,8 @@ const SPREADSHEET = /\.(xlsx?|ods|numbers)$/i;
 
 /** Works out a dataset's layout and lists its clips, without reading any audio. */
 export async function readDataset(set: FileSet, job: Job = {}): Promise<Manifest> {
-  const files = set.files.filter(({ path }) => path === set.chosen || !isHidden(path));
+  const isOutput = ownOutputs(set.files);
+  const files = set.files.filter(({ path }) => path === set.chosen || !(isHidden(path) || isOutput(path)));
   const source: Source = { ...set, files, audio: files.filter(({ path }) => isAudioPath(path)), job };
   const { chosen } = set;
   if (chosen !== undefined) {
