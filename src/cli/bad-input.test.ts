@@ -138,6 +138,11 @@ describe('bad flags', () => {
     ['features --upstream fbank clips/low/0.wav --out clips/low/0.wav', /one of the inputs/],
     ['features --upstream fbank clips --out x', /clips: this is a folder/],
     ['serve --port 99999', /port/],
+    ['workspace usge', /unknown command 'usge'. See superb-workbench workspace --help/],
+    ['--upstream fbank', /Put a command first/],
+    ['run clips', /clips: this is a folder.*--data/],
+    ['predict clips bad.json', /clips: a result is needed here/],
+    ['score --metric wer --ref clips --hyp clips', /this is audio/],
   ])('%s', async (line, message) => {
     const shell = withData({ 'bad.json': '{"upstream":"fbank","task":"ks","data":".","stepz":1}' });
     expect(await shell.refuses(line)).toMatch(message);

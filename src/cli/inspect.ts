@@ -1,6 +1,9 @@
+import { fileError } from '../base/errors.ts';
+import type { FileSet } from '../base/files.ts';
 import { formatBytes, formatCount, plural } from '../base/format.ts';
 import type { Job } from '../base/job.ts';
 import type { Manifest } from '../datasets/manifest.ts';
+import { ownOutputs } from '../datasets/own-outputs.ts';
 import { summariseDataset } from '../datasets/summary.ts';
 import { modelFacts, type Fact } from '../report/facts.ts';
 import { looksLikeCheckpoint } from '../upstreams/checkpoints/open.ts';
@@ -15,12 +18,28 @@ const TEXT_COLUMNS = ['transcription', 'slots'];
 
 const counted = (count: number, noun: string) => (count > 0 ? plural(count, noun) : undefined);
 
+/** A dataset or a checkpoint may share its folder with a result. */
+function isResult({ chosen, files }: FileSet): boolean {
+  if (chosen !== undefined) return chosen === 'result.json';
+  const isOutput = ownOutputs(files);
+  const own = /^(result\.json|recipe\.json|report\.html|finished\.txt|head-\d+\.safetensors|scores-.*\.txt)$/;
+  return (
+    files.some(({ path }) => path === 'result.json') &&
+    files.every(({ path }) => own.test(path) || isOutput(path))
+  );
+}
+
 export async function inspect(
   path: string,
   flags: UpstreamFlags & { json?: boolean },
   job: Job,
 ): Promise<void> {
   const source = await findUpstream(path, flags.cache, job);
+  if (typeof source !== 'string' && isResult(source))
+    throw fileError(
+      path,
+      'this is a result, not a checkpoint or a dataset. Open its report.html, or give it to compare, layers or predict.',
+    );
   const { document, facts } =
     typeof source === 'string' || (await looksLikeCheckpoint(source))
       ? describeModel((await openUpstream(source, flags, job)).card)

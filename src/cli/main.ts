@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { constants } from 'node:os';
+import { diskError } from '../store/disk-errors.ts';
 import { explain } from './failure.ts';
 import { createProgram } from './program.ts';
 import { endProgress, say, showProgress } from './terminal.ts';
@@ -15,10 +16,11 @@ for (const signal of ['SIGINT', 'SIGTERM'] as const) {
   });
 }
 
-// A reader that has gone, such as `head`, is no reason to stop before the files are written.
+// A reader that has gone, such as `head`, or a log that is full is no reason to stop before the files are written.
 for (const stream of [process.stdout, process.stderr]) {
   stream.on('error', (error: NodeJS.ErrnoException) => {
-    if (error.code !== 'EPIPE') throw error;
+    if (error.code === 'EPIPE' || stream === process.stderr) return;
+    fail(diskError('standard output', error));
   });
 }
 

@@ -14,6 +14,15 @@ export function withUpstreamOptions(command: Command): Command {
     .addOption(cacheOption());
 }
 
+/** A default command is also handed mistyped commands. This is for one that takes no arguments. */
+export function asDefault(command: Command): Command {
+  return command.allowExcessArguments().hook('preAction', ({ args: [word], parent }) => {
+    if (word === undefined) return;
+    const group = parent?.parent ? ` ${parent.name()}` : '';
+    command.error(`error: unknown command '${word}'. See ${name}${group} --help.`);
+  });
+}
+
 export function cacheOption(): Option {
   const folder = envPaths(name, { suffix: '' }).cache;
   return new Option('--cache <dir>', 'where features, unfinished work and downloads are kept')

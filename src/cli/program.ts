@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { Command } from 'commander';
 import { description, name, version } from '../../package.json';
 import type { Job } from '../base/job.ts';
-import { port } from './options.ts';
+import { asDefault, port } from './options.ts';
 import { plain } from './terminal.ts';
 
 interface Group {
@@ -45,18 +45,17 @@ export async function createProgram(word: string | undefined, job: Job): Promise
     .exitOverride()
     .configureOutput({ outputError: (text, write) => write(text.split('\n').map(plain).join('\n')) });
 
-  program
-    .command('serve', { isDefault: true })
+  asDefault(program.command('serve', { isDefault: true }))
     .description('serve the app on this machine (the default command)')
     .option('--port <n>', 'the port; 0 takes any that is free', port)
-    .allowExcessArguments()
-    .action(async (flags: { port?: number }, command: Command) => {
-      // As the default command, this one is also handed mistyped commands.
-      const [word] = command.args;
-      if (word) program.error(`error: unknown command '${word}'. See ${name} --help.`);
+    .action(async (flags: { port?: number }) => {
       const { serve } = await import('./serve.ts');
       await serve(join(import.meta.dirname, '../app'), flags.port, job.signal);
     });
+
+  // Flags with no command before them go to serve, which would only call them unknown.
+  if (word?.startsWith('--') && !word.startsWith('--port'))
+    program.commands[0].showHelpAfterError(`Put a command first, such as run. See ${name} --help.`);
 
   for (const define of await Promise.all(groupsFor(word).map(({ load }) => load()))) define(program, job);
   return program;

@@ -5,7 +5,7 @@ import type { Recipe } from '../engine/recipe.ts';
 import { faultLine, type Fault } from '../engine/recipes/faults.ts';
 import { checkText, type Checked } from '../engine/recipes/file.ts';
 import { LARGEST_RECIPE_BYTES } from '../engine/recipes/schema.ts';
-import { openFile } from './files.ts';
+import { isFolder, openFile } from './files.ts';
 import { isLocal } from './upstream.ts';
 
 /** The recipe with absolute paths, so that it runs from any folder. Names and Hub ids stay as they are. */
@@ -32,6 +32,11 @@ export function invalidRecipe(path: string, faults: Fault[]): InputError {
 
 /** The static checks. Relative paths in a recipe file start from that file's folder. */
 export async function checkRecipeFile(path: string): Promise<Checked> {
+  if (isFolder(path))
+    throw fileError(
+      path,
+      'this is a folder, and a recipe file is needed. Name its recipe.json, or give a dataset to run as --data.',
+    );
   const file = openFile(path);
   if (file.size > LARGEST_RECIPE_BYTES) throw fileError(path, 'this is too large to be a recipe.');
   const checked = checkText(await readText(file));

@@ -37,6 +37,8 @@ export interface ResultFile {
 /** `given` is a `result.json` or its folder. */
 export async function openResult(given: string): Promise<ResultFile> {
   const path = isFolder(given) ? join(given, RESULT) : given;
+  if (path !== given && !existsSync(path))
+    throw fileError(given, `a result is needed here, and this folder holds no ${RESULT}.`);
   const results = await readResults(openFile(path));
   if (results.length > 1) throw fileError(path, 'it holds several results, and one is needed.');
   return { path, result: parseResult(results[0]) };

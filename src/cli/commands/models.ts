@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { Job } from '../../base/job.ts';
-import { cacheOption } from '../options.ts';
+import { asDefault, cacheOption } from '../options.ts';
 
 export function modelsCommands(program: Command, job: Job): void {
   const models = program.command('models').description('list, download and delete pretrained models');
@@ -10,7 +10,7 @@ export function modelsCommands(program: Command, job: Job): void {
       .description(about)
       .addOption(cacheOption())
       .option('--json', 'print JSON');
-  libraryCommand('list', 'list downloaded models and well-known names (the default)', true).action(
+  asDefault(libraryCommand('list', 'list downloaded models and well-known names (the default)', true)).action(
     async (flags) => (await import('../models.ts')).listModels(flags),
   );
   libraryCommand('download <model>', 'download a model, by well-known name or Hugging Face id').action(

@@ -2,7 +2,7 @@ import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { Job } from '../../base/job.ts';
 import { GROUPINGS } from '../../engine/workspace/groups.ts';
 import { ALL_KINDS, KINDS, type Kind } from '../../engine/workspace/kinds.ts';
-import { cacheOption, listOf, path } from '../options.ts';
+import { asDefault, cacheOption, listOf, path } from '../options.ts';
 
 function kind(text: string): Kind {
   const known = ALL_KINDS.find((one) => one === text);
@@ -21,7 +21,7 @@ export function workspaceCommands(program: Command, job: Job): void {
   const code = () => import('../workspace.ts');
   const caches = ALL_KINDS.filter((one) => KINDS[one].isCache);
 
-  command('usage', 'say what is stored, and its size (the default)', true)
+  asDefault(command('usage', 'say what is stored, and its size (the default)', true))
     .addOption(new Option('--by <what>', 'how to group it').choices(GROUPINGS).default('model'))
     .action(async (flags) => (await code()).usage(flags));
   command('clear', 'delete caches; anything else only if its kind is named')

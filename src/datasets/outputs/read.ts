@@ -1,4 +1,5 @@
 /** Knows a file of references or predictions by its content. */
+import { isAudioPath } from '../../audio/formats.ts';
 import { fileError } from '../../base/errors.ts';
 import type { InputFile } from '../../base/files.ts';
 import { describeImpostor } from '../../base/signatures.ts';
@@ -20,6 +21,11 @@ export function headOf(content: string): string[] {
 }
 
 export async function readContent(file: InputFile): Promise<string> {
+  if (isAudioPath(file.path))
+    throw fileError(
+      file.path,
+      'this is audio, and text is needed. Audio is scored by "stoi", "si_sdr" and the like.',
+    );
   const impostor = describeImpostor(await file.read(0, 512));
   if (impostor) throw fileError(file.path, impostor);
   const content = await readList(file);

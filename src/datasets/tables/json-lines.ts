@@ -5,6 +5,11 @@ import { cleanCell, MOST_COLUMNS, type Table } from './table.ts';
 
 /** One object to a line, or one array of objects. */
 export function parseJsonLines(path: string, text: string): Table {
+  if (/^\s*\{\s*\n/.test(text))
+    throw fileError(
+      path,
+      'this is JSON with an object over several lines, and no table of clips. A table has one object on each line, or one array of them.',
+    );
   const records: unknown[] = text.trimStart().startsWith('[')
     ? (parse(path, text) as unknown[])
     : text
