@@ -36,8 +36,6 @@ export interface RunRequest {
   deliver?: (delivery: Delivery) => Promise<void>;
   /** What its tuning trains. The runner sets it. */
   layout?: Layout;
-  /** Initial values that a method measures just before its heads train. */
-  given?: FrameHeadSetup['given'];
   lexicon?: InputFile[];
   languageModel?: InputFile;
   noise?: FileSet;
@@ -112,6 +110,8 @@ export interface Context<Value> {
   platform: Platform;
   cache: FeatureCache<Value>;
   job: Job;
+  /** Initial values for heads on frames, where a method measures some from the features. */
+  measured?: FrameHeadSetup['given'];
 }
 
 export type Scores = Pick<

@@ -31,15 +31,14 @@ export function createCore(platform: Platform, { device }: Pick<DeviceChoice, 'd
 async function trial(
   device: DeviceChoice['device'],
   batches: Batches,
-  { platform, cache, job }: Context<RoundedStates>,
+  { platform, cache, job, measured }: Context<RoundedStates>,
 ) {
   const stage = new Stage(job, `Trying the head on ${device}`, TRIAL_STEPS, 'steps');
   const core = await createCore(platform, { device });
   try {
     await batches.objective.upstream?.load(core, job);
-    const heat = new Heat(core, new Resident(core, cache, core.capacityBytes / 3), batches, [
-      { rate: TRIAL_RATE, steps: TRIAL_STEPS },
-    ]);
+    const resident = new Resident(core, cache, core.capacityBytes / 3);
+    const heat = new Heat(core, resident, batches, [{ rate: TRIAL_RATE, steps: TRIAL_STEPS }], measured);
     let seconds = Infinity;
     for (let step = 0; step < TRIAL_STEPS; step++) {
       const start = performance.now();

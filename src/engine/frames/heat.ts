@@ -1,7 +1,7 @@
 /** Heads that train side by side on one core, so that each batch's frames are fetched once. */
 import type { Stage } from '../../base/job.ts';
 import { Random } from '../../base/random.ts';
-import { wholeSpan, type FrameHead, type Span } from '../../heads/frame-head.ts';
+import { wholeSpan, type FrameHead, type FrameHeadSetup, type Span } from '../../heads/frame-head.ts';
 import { layerLogitsKeeping } from '../../heads/parts.ts';
 import { Scope, type Core } from '../../tensor/core/core.ts';
 import { combine } from '../../tensor/core/pointwise.ts';
@@ -36,13 +36,15 @@ export class Heat {
     private readonly resident: Resident,
     private readonly batches: Batches,
     entries: Entry[],
+    given?: FrameHeadSetup['given'],
   ) {
     const { objective, training, shape } = batches;
     this.scope = new Scope(core);
     this.entrants = core.within(this.scope, () =>
       entries.map((entry) => {
         const { rate, steps, layer } = entry;
-        const head = objective.makeHead(core, { ...shape, rate, random: new Random('head', training.seed) });
+        const random = new Random('head', training.seed);
+        const head = objective.makeHead(core, { ...shape, rate, random, given });
         for (const [name, logits] of Object.entries(head.parameters)) {
           // A speaker encoder has weighted sums of its own.
           if (layer !== undefined && /layerLogits$/i.test(name))

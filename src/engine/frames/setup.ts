@@ -74,18 +74,14 @@ export interface FrameChoices<Target, Reading> {
 
 export function setUpFrames<Target, Reading>(
   task: Task,
-  { recipe, layout, given, upstream: { card } }: RunRequest,
+  { recipe, layout, upstream: { card } }: RunRequest,
   parts: Part[],
   samplesOf: SamplesOf,
   choices: FrameChoices<Target, Reading>,
 ): Setup<RoundedStates> {
   const all = parts.map((part) => {
     const training = trainingOf(part, task, recipe, card, samplesOf, choices.chunkSamples);
-    const plain = choices.objectiveFor(training);
-    const own: typeof plain = {
-      ...plain,
-      makeHead: (core, setup) => plain.makeHead(core, { ...setup, given }),
-    };
+    const own = choices.objectiveFor(training);
     return new Batches(layout ? withTuning(own, layout, samplesOf) : own, training, card, samplesOf);
   });
   const main = all[all.length - 1];

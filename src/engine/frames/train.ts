@@ -104,7 +104,7 @@ async function trainPart(
   resident: Resident,
   batches: Batches,
   key: string,
-  { platform }: Context<RoundedStates>,
+  { platform, measured }: Context<RoundedStates>,
   stage: Stage,
 ): Promise<PartOutcome> {
   const { objective, training } = batches;
@@ -117,7 +117,7 @@ async function trainPart(
       stage,
       sum(entries.map(({ steps }) => steps)),
       async () => {
-        const heat = new Heat(core, resident, batches, entries);
+        const heat = new Heat(core, resident, batches, entries, measured);
         const record = await trainToEnd(
           platform.store,
           `${key}-${index}`,

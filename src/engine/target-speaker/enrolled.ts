@@ -78,9 +78,8 @@ export function onTrials(
     const isQuick = request.recipe.preset === 'quick';
     // An embedding is a weighted mean over time, and FBANK's removal of each clip's mean leaves it little.
     const withMeans = isQuick ? request.upstream.forPooling : undefined;
-    const given = {};
     const upstream = withMeans ?? request.upstream;
-    const inner = await methodFor(task, { ...request, upstream, given, manifest: set.manifest });
+    const inner = await methodFor(task, { ...request, upstream, manifest: set.manifest });
     const { splitRule, splitGiven, leftOut } = inner.design;
     return {
       ...inner,
@@ -128,9 +127,8 @@ export function onTrials(
           settings: isQuick ? [setup.settings, 'standardised'] : setup.settings,
           deviations: [...setup.deviations, ...deviations],
           async execute(context) {
-            if (isQuick)
-              Object.assign(given, scalingValues(await measureScalings(context, train, upstream.card.width)));
-            return withSpeakerWeights(await setup.execute(context));
+            const scalings = isQuick ? await measureScalings(context, train, upstream.card.width) : {};
+            return withSpeakerWeights(await setup.execute({ ...context, measured: scalingValues(scalings) }));
           },
         };
       },
