@@ -144,7 +144,11 @@ export async function measurePairs(
       measured.push(await measurePair(pair, measuring));
     } catch (error) {
       if (!(error instanceof Unfit)) throw error;
-      measuring.mentions.push({ cause: error.message, file: pair.original.path + error.detail });
+      measuring.mentions.push({
+        cause: error.message,
+        file: pair.original.path + error.detail,
+        leftOut: true,
+      });
     }
     await stage.advance();
   }

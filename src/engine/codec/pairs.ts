@@ -70,7 +70,8 @@ export function pairFolders(
     const found = Array.from(originals, ([key, { audio }]) => {
       const copy = left.get(tailOf(key, depth));
       left.delete(tailOf(key, depth));
-      if (!copy) mentions.push({ cause: `Left out, as missing from ${set.name}`, file: audio.path });
+      if (!copy)
+        mentions.push({ cause: `Left out, as missing from ${set.name}`, file: audio.path, leftOut: true });
       return copy;
     });
     const extra = Array.from(left.values(), ({ audio }) => audio.path);

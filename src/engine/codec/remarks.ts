@@ -11,12 +11,17 @@ export interface Mention {
   file: string;
   /** The place of the one system that it concerns. */
   system?: number;
+  /** Whether an original is missing from a score for it. */
+  leftOut?: true;
+}
+
+export function mentionsFor(mentions: readonly Mention[], system: number): Mention[] {
+  return mentions.filter((mention) => (mention.system ?? system) === system);
 }
 
 export function remarksFor(mentions: readonly Mention[], system: number): Remark[] {
-  const own = mentions.filter((mention) => (mention.system ?? system) === system);
   return Array.from(
-    groupBy(own, ({ cause }) => cause),
+    groupBy(mentionsFor(mentions, system), ({ cause }) => cause),
     ([cause, same]) => ({ cause, files: same.map(({ file }) => file) }),
   );
 }

@@ -11,7 +11,7 @@ import type { CodecDetails, CodecResult } from './details.ts';
 import type { MeasuredPair } from './measure.ts';
 import { PITCH_SUBSTITUTE } from './measures.ts';
 import type { Part } from './parts.ts';
-import { inWords } from './remarks.ts';
+import { inWords, mentionsFor, remarksFor, type Mention } from './remarks.ts';
 
 /** One metric's value for each pair. */
 export interface Column {
@@ -20,13 +20,14 @@ export interface Column {
   values: (number | null)[];
 }
 
-export interface Findings extends Pick<CodecDetails, 'applications' | 'examples' | 'remarks'> {
+export interface Findings extends Pick<CodecDetails, 'applications' | 'examples'> {
   part: Part;
   pairs: MeasuredPair[];
   codec: { name: string; kbps?: number };
   /** The codec's place among each pair's copies. */
   system: number;
   columns: Column[];
+  mentions: Mention[];
 }
 
 function talliesOf({ values }: Column, strata: number[] | undefined): Tallies {
@@ -40,7 +41,7 @@ function metricOf(column: Column, strata: number[] | undefined): Metric {
   return { ...column.measure, value: tallyScore(tallies), interval };
 }
 
-function deviationsOf({ part, pairs, columns, applications, remarks }: Findings): Deviation[] {
+function deviationsOf({ part, pairs, system, columns, applications, mentions }: Findings): Deviation[] {
   const scored = new Set(pairs.map((pair) => part.setOf?.(pair).toLowerCase()));
   const missing = part.sets?.filter((set) => !scored.has(set)) ?? [];
   const has = (id: string) => columns.some((column) => column.id === id);
@@ -58,7 +59,7 @@ function deviationsOf({ part, pairs, columns, applications, remarks }: Findings)
       true,
     ],
     [
-      remarks.some(({ cause }) => cause.startsWith('Left out')),
+      mentionsFor(mentions, system).some(({ leftOut }) => leftOut),
       'Files that cannot be scored are left out, where the protocol scores them as failures.',
       true,
     ],
@@ -70,7 +71,8 @@ function deviationsOf({ part, pairs, columns, applications, remarks }: Findings)
 }
 
 export async function codecResult(findings: Findings): Promise<CodecResult> {
-  const { part, pairs, codec, system, columns, applications, examples, remarks } = findings;
+  const { part, pairs, codec, system, columns, applications, examples, mentions } = findings;
+  const remarks = remarksFor(mentions, system);
   const { setOf } = part;
   const named = groupBy(pairs.keys(), (row) => setOf?.(pairs[row]) ?? '');
   const sets = [...named.keys()];

@@ -13,7 +13,7 @@ import { measurePairs, undefinedCause, type MeasuredPair } from './measure.ts';
 import { PESQ, SIGNAL_MEASURES } from './measures.ts';
 import { pairFolders, type Pair } from './pairs.ts';
 import { partsOf, type Part } from './parts.ts';
-import { remarksFor, type Mention } from './remarks.ts';
+import type { Mention } from './remarks.ts';
 import { codecResult, type Column } from './result.ts';
 
 export interface CodecFolder extends FileSet {
@@ -60,7 +60,8 @@ function columnsOf(
       if (column.measure === PESQ && !having.includes(given)) continue;
       const values = given.map((value, row) => (shared[row] && Number.isFinite(value) ? value : null));
       values.forEach(
-        (value, row) => value === null && mentions.push({ cause, file: pairs[row].original.path, system }),
+        (value, row) =>
+          value === null && mentions.push({ cause, file: pairs[row].original.path, system, leftOut: true }),
       );
       if (values.some((value) => value !== null)) columns[system].push({ ...column, values });
     }
@@ -128,7 +129,7 @@ export async function runCodecs(
           ...{ part, pairs: own, codec, system },
           columns: columns[system],
           examples: examples[system],
-          remarks: remarksFor(mentions, system),
+          mentions,
           applications: at === 0 ? applications.map((each) => each[system]) : [],
         }),
       ),

@@ -62,7 +62,7 @@ function measuresOf(summaries: Summary[]): Board['measures'] {
   return Object.fromEntries(measures.slice(0, MOST_MEASURES));
 }
 
-function boardOf(all: Summary[], family: string) {
+function boardOf(all: Summary[], family: string, withPublished: boolean) {
   const runs = parts(all, (summary) => `${keyOf(summary)} ${seedOf(summary)}`).map(([first]) => first);
   const models = parts(runs, keyOf);
   const splits = parts(runs, splitOf);
@@ -71,7 +71,7 @@ function boardOf(all: Summary[], family: string) {
   const [[metric, measure]] = Object.entries(measures);
   const [first] = shared;
   const own = entriesOf(models, new Set(shared), Object.keys(measures));
-  const published = isProbe(first) ? publishedEntries(first.task.id, metric) : [];
+  const published = withPublished && isProbe(first) ? publishedEntries(first.task.id, metric) : [];
   const official = runs.every((run) => isProbe(run) && isComparable(run));
   const sharedSeeds = [...new Set(shared.map((run) => String(seedOf(run))))].sort(naturalOrder);
 
@@ -102,7 +102,7 @@ function boardOf(all: Summary[], family: string) {
 }
 
 /** Tables with one title stand together. Those with the most results come first. */
-export function boardsOf(summaries: readonly Summary[]): Board[] {
+export function boardsOf(summaries: readonly Summary[], { withPublished = true } = {}): Board[] {
   const elsewhere = ({ importedFrom, isExample }: Summary) => Number(Boolean(importedFrom || isExample));
   const preferred = summaries.toSorted(
     (a, b) => elsewhere(a) - elsewhere(b) || compareText(b.createdAt, a.createdAt) || compareText(a.id, b.id),
@@ -115,7 +115,7 @@ export function boardsOf(summaries: readonly Summary[]): Board[] {
     .flatMap(([family, own]) =>
       parts(own, widthOf)
         .flatMap(withSharedSplit)
-        .map((part) => boardOf(part, family)),
+        .map((part) => boardOf(part, family, withPublished)),
     )
     .sort((a, b) => b.board.resultIds.length - a.board.resultIds.length);
   return [...groupBy(made, ({ board }) => board.title).values()].flatMap((siblings) =>

@@ -1,8 +1,8 @@
 /** A grid's results in tables. Its runs share their data and budget by design, so whatever it varies is ranked together. */
-import { defined, groupBy } from '../../base/collections.ts';
+import { groupBy } from '../../base/collections.ts';
 import { listSome, plural } from '../../base/format.ts';
 import { boardsOf, measureOf, type Board } from '../compare/boards.ts';
-import { isOwn, ranked } from '../compare/entries.ts';
+import { ranked } from '../compare/entries.ts';
 import type { ProbeSummary } from '../summary.ts';
 import { cellName, type Cell } from './file.ts';
 
@@ -20,11 +20,14 @@ export function gridBoards(finished: readonly Finished[]): Board[] {
   return tables.map(([family, rows]) => {
     const own = rows.map((runs) => ({
       name: cellName(runs[0].cell, 'seed'),
-      board: boardsOf(runs.map(({ summary }) => summary))[0],
+      board: boardsOf(
+        runs.map(({ summary }) => summary),
+        { withPublished: false },
+      )[0],
     }));
     const [{ board }] = own;
     const entries = own.map((row, at) => ({
-      ...defined(row.board.entries.find(isOwn)),
+      ...row.board.entries[0],
       key: String(at),
       name: row.name,
     }));
@@ -45,11 +48,10 @@ export function gridBoards(finished: readonly Finished[]): Board[] {
             ]
           : [],
       entries: ranked(entries, measureOf(board)),
-      unranked: [],
       resultIds: own.flatMap((row) => row.board.resultIds),
       notes: [
         `Every row ran on the same data${budget}, under ${seeds.length > 1 ? 'seeds' : 'seed'} ${listSome(seeds)}.`,
-        ...board.notes.filter((note) => !note.startsWith('Published')),
+        ...board.notes,
       ],
     };
   });
