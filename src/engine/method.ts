@@ -11,6 +11,7 @@ import type { Design, Part } from './design.ts';
 import type { FeatureCache, Reduction } from './features/cache.ts';
 import type { Conditioning, Excerpt, SamplesOf } from './features/excerpt.ts';
 import type { Surveyed } from './features/survey.ts';
+import type { DeviceChoice } from './frames/device.ts';
 import type { Head } from './heads/stored.ts';
 import type { Platform } from './platform.ts';
 import type { Recipe } from './recipe.ts';
@@ -139,5 +140,6 @@ export interface Outcome {
   scores: Scores;
   /** Stored beside the result, by name: its heads, and outputs that are too large for it. */
   records: Record<string, StoredRecord<unknown>>;
-  trainingChoice?: string;
+  /** Of heads that train on frames. */
+  device?: DeviceChoice;
 }

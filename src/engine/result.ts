@@ -214,6 +214,7 @@ export interface Result {
     /** Why this run's runtime was chosen; absent if nothing had to be extracted. */
     runtimeChoice?: string;
     /** Where heads that take frames trained, and why. */
+    trainedOn?: 'wasm' | 'webgpu';
     trainingChoice?: string;
     threads: number;
     extractedClips: number;

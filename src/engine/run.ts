@@ -141,7 +141,7 @@ export async function runEvaluation(
     const layerNorms = method.frozen ? undefined : await measureNorms(cache, method.reduction, sample, job);
     await noteTraining(platform.store, id, { model: upstream.card.name, dataset: manifest.name });
     const extractedAt = performance.now();
-    const { scores, records, trainingChoice } = await setup.execute({ id, platform, cache, job });
+    const { scores, records, device } = await setup.execute({ id, platform, cache, job });
     const finishedAt = performance.now();
 
     const clips = clipsOf(setup.excerpts);
@@ -180,7 +180,8 @@ export async function runEvaluation(
       execution: {
         runtimes: [...cache.runtimes].sort(),
         runtimeChoice: cache.runtimeChoice,
-        trainingChoice,
+        trainedOn: device?.device,
+        trainingChoice: device?.reason,
         threads: platform.threads.threads,
         extractedClips: cache.extracted.size,
         cachedClips: clipsOf(stored).filter((clip) => !cache.extracted.has(clip.audio)).length,

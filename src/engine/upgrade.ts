@@ -19,12 +19,24 @@ export function earlySource({ name, clips }: Pick<Result['data'], 'name' | 'clip
   return `${name} ${sum(Object.values(clips))}`;
 }
 
-/** With the fields that it lacks. */
-export function upgraded(result: AnyResult): AnyResult {
+/** With the fields that release 0.1.0 did not write. */
+function withProtocolFacts(result: AnyResult): AnyResult {
   if ((result as Partial<AnyResult>).bySpeaker !== undefined) return result;
   const bySpeaker = /\bspeakers\b/.test(result.intervalMethod);
   if (isSystemResult(result)) return { ...result, bySpeaker };
   const { data } = result;
   const drawnFrom = /with seed \d/i.test(data.splitRule) ? earlySource(data) : null;
   return { ...result, bySpeaker, headWidth: statedWidth(result), data: { ...data, drawnFrom } };
+}
+
+function withDevice(result: AnyResult): AnyResult {
+  if (isSystemResult(result) || result.execution.trainedOn) return result;
+  const { execution } = result;
+  const trainedOn = (['wasm', 'webgpu'] as const).find((name) => execution.trainingChoice?.startsWith(name));
+  return trainedOn ? { ...result, execution: { ...execution, trainedOn } } : result;
+}
+
+/** With the fields that it lacks. */
+export function upgraded(result: AnyResult): AnyResult {
+  return withDevice(withProtocolFacts(result));
 }

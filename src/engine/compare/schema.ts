@@ -141,6 +141,7 @@ const probeResult = shared.extend({
   execution: z.object({
     runtimes: texts,
     runtimeChoice: text.optional(),
+    trainedOn: z.enum(['wasm', 'webgpu']).optional(),
     trainingChoice: text.optional(),
     threads: count,
     extractedClips: count,

@@ -127,7 +127,7 @@ export function setUpFrames<Target, Reading>(
           'head-1': head,
           ...(Object.keys(outputs).length > 0 && { outputs: { about: {}, tensors: outputs } }),
         },
-        trainingChoice: choice.reason,
+        device: choice,
       };
     },
   };

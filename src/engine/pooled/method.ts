@@ -142,12 +142,12 @@ export async function pooled(task: Task, request: RunRequest): Promise<Method<Fl
         cost: tuned?.cost ?? costOf(run, card),
         trainable: tuned?.trainable,
         async execute(context) {
-          const scored = await (tuned?.train(context) ?? trainParts(run, context));
+          const { scored, device } = tuned ? await tuned.train(context) : { scored: await trainParts(run, context), device: undefined };
           const heads = mainParts(scored).map(({ head, fold }) => [
             `head-${fold ?? 1}`,
             { about: { task: task.id, upstream: card.hash, ...question.about }, tensors: head },
           ]);
-          return { scores: scoresOf(scored, run, recipe.seed, balanced), records: Object.fromEntries(heads) };
+          return { scores: scoresOf(scored, run, recipe.seed, balanced), records: Object.fromEntries(heads), device };
         },
       };
     },

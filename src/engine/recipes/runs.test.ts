@@ -10,6 +10,7 @@ import { fleursCorpus } from '../../../testing/corpora-xtreme.ts';
 import { MemoryStore } from '../../../testing/memory-store.ts';
 import { testPlatform } from '../../../testing/platform.ts';
 import { fbank, request, run, scores, tiny } from '../../../testing/runs.ts';
+import { parseResult } from '../results.ts';
 import { Workbench } from '../workbench.ts';
 import { checkText, recipeText } from './file.ts';
 import { recipeOfResult } from './of-result.ts';
@@ -51,15 +52,18 @@ test.each([
     { tuning: { method: 'lora', rank: 2, dropout: 0.1 }, steps: 2, lr: [0.01] },
     tiny,
   ],
-] as const)('the recipe of a %s result gives that result', async (_, corpus, choices, upstream) => {
+] as const)('the recipe of a %s result gives that result', async (kind, corpus, choices, upstream) => {
   const first = await run(corpus, structuredClone(choices) as object, { upstream });
   const [{ recipe }] = checkText(recipeText(recipeOfResult(first))).cells;
-  expect(recipe.runtime).toBe('wasm');
+  expect([recipe.runtime, recipe.trainOn]).toEqual(['wasm', kind === 'pooled' ? undefined : 'wasm']);
   expect(scores(await run(corpus, recipe, { upstream }))).toEqual({ ...scores(first), recipe });
 });
 
-test('a recipe keeps the runtime and the training device that were chosen', async () => {
-  const { recipe, execution } = await run(classFolders(4), { steps: 1 });
-  const chosen = { ...execution, runtimes: ['onnx'], trainingChoice: 'webgpu: a step took less.' };
-  expect(recipeOfResult({ recipe, execution: chosen })).toMatchObject({ runtime: 'onnx', trainOn: 'webgpu' });
+test('a recipe keeps the runtime and the training device, which older results give in a sentence', async () => {
+  const result = await run(classFolders(4), { steps: 1 });
+  const execution = { ...result.execution, runtimes: ['onnx'], trainingChoice: 'webgpu: a step took less.' };
+  expect(recipeOfResult(parseResult({ ...result, execution }))).toMatchObject({
+    runtime: 'onnx',
+    trainOn: 'webgpu',
+  });
 });

@@ -5,7 +5,7 @@ import { meanHead, meanHeadCost } from '../../heads/mean.ts';
 import type { Frames } from '../../tensor/frames.ts';
 import type { Excerpt, SamplesOf } from '../features/excerpt.ts';
 import { Batches } from '../frames/batches.ts';
-import { chooseDevice } from '../frames/device.ts';
+import { chooseDevice, type DeviceChoice } from '../frames/device.ts';
 import type { Objective } from '../frames/objective.ts';
 import { costOf, trainableOf } from '../frames/setup.ts';
 import { trainParts } from '../frames/train.ts';
@@ -83,11 +83,12 @@ export function tunedPooled(
   const rowsOf = ({ data }: { data: Float32Array }) =>
     range(data.length / slots).map((row) => [...data.subarray(row * slots, (row + 1) * slots)]);
 
-  async function train(context: Context<unknown>): Promise<ScoredPart[]> {
+  async function train(context: Context<unknown>): Promise<{ scored: ScoredPart[]; device: DeviceChoice }> {
     // The runner has given the cache the frozen layers' frames, in place of means.
     const onFrames = context as Context<RoundedStates>;
-    const outcomes = await trainParts(all, await chooseDevice(recipe, main, onFrames), onFrames);
-    return outcomes.map(({ sweep, layerWeights, parameters, outputs }, index) => {
+    const device = await chooseDevice(recipe, main, onFrames);
+    const outcomes = await trainParts(all, device, onFrames);
+    const parts = outcomes.map(({ sweep, layerWeights, parameters, outputs }, index) => {
       const { training, examples } = run.parts[index];
       const split = run.hiddenTest ? 'dev' : 'test';
       const scored = answersOf(examples[split], rowsOf(outputs[split]));
@@ -103,6 +104,7 @@ export function tunedPooled(
         head: parameters,
       };
     });
+    return { scored: parts, device };
   }
   return { cost: costOf(all, Infinity), trainable: trainableOf(main), train };
 }
