@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { InputError } from '../base/errors.ts';
 import { PRESETS } from '../tasks/schedule.ts';
-import { resolveOptions } from '../tasks/options.ts';
 import { knownTask } from '../tasks/registry.ts';
 import { RecipeFaults, shapeFaults } from './recipes/faults.ts';
+import { resolveOptions } from './recipes/options.ts';
 import { tuningSchema } from './tuning/schema.ts';
 
 export const RUNTIMES = ['auto', 'wasm', 'webgpu', 'onnx'] as const;
@@ -97,6 +97,7 @@ export function parseRecipe(input: unknown): Recipe {
   const { data } = recipeSchema.safeParse(input);
   if (!data) throw new RecipeFaults(shapeFaults(recipeSchema, input));
   const task = knownTask(data.task);
-  const options = task && resolveOptions(task, data.options);
+  const { options, faults = [] } = task ? resolveOptions(task, data.options) : {};
+  if (faults.length > 0) throw new RecipeFaults(faults);
   return options || data.options ? { ...data, options } : data;
 }

@@ -48,7 +48,7 @@ export function featureKey(
   return `${card.hash}/${name}-${survey.keyOf(excerpt)}`;
 }
 
-export async function storedKeys(store: Store, { card }: Upstream): Promise<Set<string>> {
+async function storedKeys(store: Store, { card }: Upstream): Promise<Set<string>> {
   return new Set(await store.keys('features', `${card.hash}/`));
 }
 

@@ -4,16 +4,16 @@ import { baseName } from '../../base/files.ts';
 import { formatCount } from '../../base/format.ts';
 import { Stage, type Job } from '../../base/job.ts';
 import type { System } from '../../systems/system.ts';
-import { resolveOptions } from '../../tasks/options.ts';
 import { TASKS } from '../../tasks/registry.ts';
 import { FURTHER_INPUTS, type Task } from '../../tasks/task.ts';
 import { BASELINES } from '../../upstreams/baselines.ts';
 import { faultLine, isFields, type Fault } from './faults.ts';
 import { checkFields, parseJson, recipeText } from './file.ts';
 import { objectiveOf } from './objectives.ts';
+import { resolveOptions } from './options.ts';
 import { jsonSchema, MOST_CELLS, SHARED_FIELDS } from './schema.ts';
 
-export const MOST_ATTEMPTS = 3;
+const MOST_ATTEMPTS = 3;
 export const MOST_SOURCE_CHARACTERS = 400_000;
 /** They stand in a draft until the user names their own. */
 export const PLACEHOLDERS = { data: 'data', upstream: 'model' };
@@ -39,7 +39,7 @@ export function sourceFault(text: string): string | undefined {
 }
 
 function taskLine(task: Task): string {
-  const { head, loss } = objectiveOf(task, resolveOptions(task));
+  const { head, loss } = objectiveOf(task, resolveOptions(task).options);
   const options = Object.entries(task.options ?? {}).map(
     ([name, { values }]) => ` options.${name}: ${values ? Object.keys(values).join('|') : 'text'}.`,
   );

@@ -1,37 +1,19 @@
 /** Whether one run's fields fit each other and their task. No file is needed. */
 import type { z } from 'zod';
 import { takesLabel } from '../../tasks/labels.ts';
-import { resolveOptions } from '../../tasks/options.ts';
 import { TASKS } from '../../tasks/registry.ts';
 import { FURTHER_INPUTS, type Task } from '../../tasks/task.ts';
 import { baselineOf } from '../../upstreams/baselines.ts';
-import { MOST_FAULTS, type Fault } from './faults.ts';
+import type { Fault } from './faults.ts';
 import { objectiveOf } from './objectives.ts';
+import { resolveOptions } from './options.ts';
 import type { cellSchema } from './schema.ts';
 import { suggestion } from './suggest.ts';
 
 type Fields = z.output<typeof cellSchema>;
 
-function optionFaults({ id, options = {} }: Task, given: Fields['options'] = {}): Fault[] {
-  const names = Object.keys(options);
-  return Object.entries(given)
-    .slice(0, MOST_FAULTS)
-    .flatMap(([name, value]) => {
-      const field = `options.${name}`;
-      if (!names.includes(name)) {
-        const known = names.length > 0 ? ` Its options are ${names.join(', ')}.` : ' It has none.';
-        return { field, message: `${id} has no such option.${suggestion(name, names) ?? known}` };
-      }
-      const { values } = options[name];
-      const allowed = Object.keys(values ?? {});
-      if (!values || [...allowed, ''].some((one) => one.toLowerCase() === value.trim().toLowerCase()))
-        return [];
-      return { field, message: `must be ${allowed.join(' or ')}, not "${value}".` };
-    });
-}
-
-function objectiveFaults(task: Task, fields: Fields): Fault[] {
-  const own = objectiveOf(task, resolveOptions(task, fields.options));
+function objectiveFaults(task: Task, fields: Fields, options: Fields['options']): Fault[] {
+  const own = objectiveOf(task, options);
   return (['head', 'loss'] as const).flatMap((field) => {
     const stated = fields[field];
     if (stated === undefined || stated === own[field]) return [];
@@ -69,9 +51,9 @@ export function fitFaults(fields: Fields, inGrid: boolean): Fault[] {
     const advice = suggestion(fields.task, ids) ?? ` The tasks are ${ids.join(', ')}.`;
     return [{ field: 'task', message: `there is no task "${fields.task}".${advice}` }];
   }
-  const ofOptions = optionFaults(task, fields.options);
+  const { options, faults: ofOptions } = resolveOptions(task, fields.options);
   return [
-    ...(ofOptions.length > 0 ? ofOptions : objectiveFaults(task, fields)),
+    ...(ofOptions.length > 0 ? ofOptions : objectiveFaults(task, fields, options)),
     ...tuningFaults(task, fields),
     ...faultsOf([
       [

@@ -5,7 +5,8 @@ import { slt2022Score, superbScore, type OverallScore, type Scores } from '../..
 import { TASKS } from '../../tasks/registry.ts';
 import { xtremeAverage, type XtremeAverage } from '../../tasks/xtreme-s.ts';
 import { hasTestScores, isComparable, upstreamKey, type ProbeSummary } from '../summary.ts';
-import { seedsOf, tuningOf, variantOf } from './variants.ts';
+import { tuningInFull } from '../tuning/describe.ts';
+import { seedsOf, variantOf } from './variants.ts';
 
 export interface Standing<Result extends ProbeSummary = ProbeSummary> {
   /** The same for all results of one upstream that is frozen, or is fine-tuned in one way, and for no others. */
@@ -55,7 +56,7 @@ export function resultPerTask<Result extends ProbeSummary>(results: readonly Res
 
 /** The key of the standing that a result belongs to. */
 function standingKey({ upstream, recipe }: Pick<ProbeSummary, 'upstream' | 'recipe'>): string {
-  return [upstreamKey(upstream), tuningOf(recipe) ?? []].flat().join(' ');
+  return [upstreamKey(upstream), recipe.tuning ? tuningInFull(recipe.tuning) : []].flat().join(' ');
 }
 
 function standingOf<Result extends ProbeSummary>(key: string, all: Result[]): Standing<Result> {
@@ -70,8 +71,9 @@ function standingOf<Result extends ProbeSummary>(key: string, all: Result[]): St
   );
   const superb = superbScore(scores);
   const counted = scored.filter(({ task }) => task.id in superb.points);
-  const { name, parameters, gmacs } = all[0].upstream;
-  const tuning = tuningOf(all[0].recipe);
+  const [{ upstream, recipe }] = all;
+  const { name, parameters, gmacs } = upstream;
+  const tuning = recipe.tuning && tuningInFull(recipe.tuning);
   return {
     key,
     name: tuning === undefined ? name : `${name}, fine-tuned (${tuning})`,

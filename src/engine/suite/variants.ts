@@ -20,13 +20,6 @@ export function textEncoderOf({ textEncoder }: Recipe): string | undefined {
   return textEncoder && baseName(textEncoder.replaceAll('\\', '/').replace(/\/+$/, ''));
 }
 
-/** Every setting of the fine-tuning, in words. Undefined for a frozen upstream. */
-export function tuningOf({ tuning }: Recipe): string | undefined {
-  if (!tuning) return undefined;
-  const settings = Object.entries<unknown>(tuning).filter(([, value]) => value !== undefined);
-  return settings.map(([name, value]) => `${name} ${String(value)}`).join(', ');
-}
-
 /** One run for each seed, of those that differ from `result` in nothing else. `all` is in order of preference. */
 export function seedsOf<Result extends ProbeSummary>(result: Result, all: readonly Result[]): Result[] {
   const corpusOf = corpusAmong(all);

@@ -2,7 +2,7 @@
 import type { ModelCard } from '../../upstreams/upstream.ts';
 import type { Tuning, TuningMethod } from './schema.ts';
 
-export const METHOD_NAMES: Record<TuningMethod, string> = {
+const METHOD_NAMES: Record<TuningMethod, string> = {
   lora: 'LoRA',
   adapters: 'adapters',
   partial: 'partial fine-tuning',
@@ -16,13 +16,17 @@ const TARGETS = {
   all: 'the attention and feed-forward maps',
 };
 
-/** "hubert-base (LoRA)": a tuned model never goes by the frozen one's name. */
-export function tunedName(name: string, tuning: Tuning | undefined): string {
-  if (!tuning) return name;
+/** ", depth 4, width 256" for a random start. */
+function sizesOf(tuning: Tuning): string {
   const sizes = Object.entries(tuning).flatMap(([field, value]) =>
     tuning.method === 'random' && field !== 'method' && field !== 'lr' && value ? `, ${field} ${value}` : [],
   );
-  return `${name} (${METHOD_NAMES[tuning.method]}${sizes.join('')})`;
+  return sizes.join('');
+}
+
+/** "hubert-base (LoRA)": a tuned model never goes by the frozen one's name. */
+export function tunedName(name: string, tuning: Tuning | undefined): string {
+  return tuning ? `${name} (${METHOD_NAMES[tuning.method]}${sizesOf(tuning)})` : name;
 }
 
 /** Without the sizes of a random start, which are part of the model. */
@@ -32,6 +36,8 @@ export function tuningSettings(tuning: Tuning): string {
     .map(([field, value]) => `${field} ${[value].flat().join('–')}`);
   return [METHOD_NAMES[tuning.method], ...settings.sort()].join(', ');
 }
+
+export const tuningInFull = (tuning: Tuning) => tuningSettings(tuning) + sizesOf(tuning);
 
 export function describeTuning(
   tuning: Tuning,

@@ -52,5 +52,4 @@ export const tuningSchema = z.discriminatedUnion(
 );
 
 export type Tuning = z.output<typeof tuningSchema>;
-export type TuningInput = z.input<typeof tuningSchema>;
 export type TuningMethod = Tuning['method'];

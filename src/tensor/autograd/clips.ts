@@ -27,16 +27,6 @@ export function pickRows(tape: Tape, x: Tensor, picks: ArrayLike<number>): Tenso
   return blendRows(tape, x, blend);
 }
 
-/** Each row of `rows`, once for every frame of its clip. */
-export function overFrames(tape: Tape, rows: Tensor, lengths: readonly number[]): Tensor {
-  const oneEach = lengths.map(() => 1);
-  return pickRows(
-    tape,
-    rows,
-    rowTable(oneEach, lengths, () => 0),
-  );
-}
-
 /** Adds row t of `table` to each clip's frame t. */
 export function addPositions(tape: Tape, { tensor, lengths }: Clips, table: Tensor): Tensor {
   const positions = pickRows(tape, table, lengths.flatMap(range));

@@ -1,7 +1,7 @@
 /** Each loss adds its value to `loss`, and returns its gradient for the logits. `share` scales both. */
 import { sum } from '../../base/collections.ts';
 import { firstRows, type Clips } from '../core/clips.ts';
-import { addScaled, combine, logSoftmaxRows } from '../core/pointwise.ts';
+import { combine, logSoftmaxRows } from '../core/pointwise.ts';
 import { gatherRows } from '../core/rows.ts';
 import type { Tensor } from '../core/tensor.ts';
 import { softmax } from './ops.ts';
@@ -84,18 +84,6 @@ export function weightedCrossEntropy(
   combine(losses, 'times', losses, gatherRows(shares, undefined, 0, 1));
   core.run('addTotal', 1, loss.address, losses.address, rows);
   return combine(grad, 'times', grad, shares);
-}
-
-type Scored = readonly [output: Tensor, grad: Tensor];
-
-/** One output and gradient to go back from, which stand for those of several losses. */
-export function jointly(tape: Tape, ...parts: Scored[]): Scored {
-  const { core } = parts[0][0];
-  const outputs = parts.map(([output]) => output);
-  const joint = tape.record(core.zeros(1, 1), outputs, (_, pass) => {
-    for (const [output, grad] of parts) pass(output, (to) => addScaled(to, undefined, grad));
-  });
-  return [joint, joint];
 }
 
 /** The mean over all values. */

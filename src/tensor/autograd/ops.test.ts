@@ -6,20 +6,38 @@ import { CORES } from '../../../testing/cores.ts';
 import { formula, sampled } from '../../../testing/frame-heads.ts';
 import { range, sum } from '../../base/collections.ts';
 import type { Core } from '../core/core.ts';
+import { addScaled } from '../core/pointwise.ts';
 import type { Tensor } from '../core/tensor.ts';
 import { Adam } from './adam.ts';
 import { attention, attentivePool, sinusoids, xlAttention } from './attention.ts';
-import { addPositions, clipAffine, meanOverTime, overFrames } from './clips.ts';
+import { addPositions, clipAffine, meanOverTime, pickRows } from './clips.ts';
 import { conv1d, conv2d, transposedConv1d } from './conv.ts';
-import { concatenate, transposeEachRow } from './layout.ts';
-import { jointly, smoothedCrossEntropy } from './losses.ts';
+import { columns, concatenate, transposeEachRow } from './layout.ts';
+import { smoothedCrossEntropy } from './losses.ts';
 import { batchNorm, groupNorm, layerNorm } from './norms.ts';
 import { linear } from './ops.ts';
 import { negativeSiSdr, signalError } from './signal-losses.ts';
 import { Tape } from './tape.ts';
-import { activate, glu, scale, times, weightedSum } from './values.ts';
+import { activate, scale, times, weightedSum } from './values.ts';
 
 const [LENGTHS, ROWS] = [[19, 5, 9], 33];
+const CLIP_OF_ROW = LENGTHS.flatMap((length, clip) => Array<number>(length).fill(clip));
+
+function glu(tape: Tape, x: Tensor): Tensor {
+  const half = x.columns / 2;
+  return times(tape, columns(tape, x, 0, half), activate(tape, columns(tape, x, half, half), 'sigmoid'));
+}
+
+type Scored = readonly [output: Tensor, grad: Tensor];
+
+/** One output and gradient to go back from, which stand for those of several losses. */
+function jointly(tape: Tape, ...parts: Scored[]): Scored {
+  const outputs = parts.map(([output]) => output);
+  const joint = tape.record(outputs[0].core.zeros(1, 1), outputs, (_, pass) => {
+    for (const [output, grad] of parts) pass(output, (to) => addScaled(to, undefined, grad));
+  });
+  return [joint, joint];
+}
 
 function toolsOn(core: Core) {
   const [tape, inputs] = [new Tape(), new Map<string, Tensor>()];
@@ -59,7 +77,7 @@ const CASES: Record<string, (tools: ReturnType<typeof toolsOn>) => Tensor | read
       t('b', 19, 70),
     );
     return meanOverTime(tape, {
-      tensor: times(tape, x, overFrames(tape, t('v', 3, 70), LENGTHS)),
+      tensor: times(tape, x, pickRows(tape, t('v', 3, 70), CLIP_OF_ROW)),
       lengths: LENGTHS,
     });
   },

@@ -5,7 +5,6 @@ import { sumRows } from '../core/rows.ts';
 import type { Tensor } from '../core/tensor.ts';
 import type { Activation } from '../graph/node.ts';
 import { clipAffine } from './clips.ts';
-import { columns } from './layout.ts';
 import type { Tape } from './tape.ts';
 
 const { addScaled, combine } = pointwise;
@@ -36,12 +35,6 @@ export function scale(tape: Tape, x: Tensor, factor: number, start?: Tensor): Te
 /** x * gain + bias, where each is one row. */
 export function affine(tape: Tape, x: Tensor, gain?: Tensor, bias?: Tensor): Tensor {
   return clipAffine(tape, { tensor: x, lengths: [x.rows] }, gain, bias);
-}
-
-/** The first half of the columns times the sigmoid of the second. */
-export function glu(tape: Tape, x: Tensor): Tensor {
-  const half = x.columns / 2;
-  return times(tape, columns(tape, x, 0, half), activate(tape, columns(tape, x, half, half), 'sigmoid'));
 }
 
 /** `weights` has one value for each of the terms, which are of one size. */
