@@ -2,7 +2,7 @@
 import { chunks } from '../base/collections.ts';
 import { fileError } from '../base/errors.ts';
 import { withRoom } from './room.ts';
-import { isKey, type Bytes, type Entries, type Shelf, type Store } from './store.ts';
+import { FLUSHED_SHELVES, isKey, type Bytes, type Entries, type Shelf, type Store } from './store.ts';
 
 const FORMAT_VERSION = 1;
 const CHECKSUM_BYTES = 4;
@@ -33,8 +33,8 @@ export interface Disk {
   sha256(text: string): string;
   /** Undefined for a file that is absent or unreadable. */
   read(path: Path): Promise<Uint8Array | undefined>;
-  /** Makes the folders above it. A reader never sees a part of the content. */
-  write(path: Path, parts: readonly Bytes[]): Promise<void>;
+  /** Makes the folders above it. A reader never sees a part of the content. With `flush`, it outlasts a power cut. */
+  write(path: Path, parts: readonly Bytes[], flush: boolean): Promise<void>;
   /** Empty for a folder that is absent. */
   list(path: Path): Promise<{ name: string; isFolder: boolean }[]>;
   /** Ignores a file that is absent. */
@@ -61,7 +61,11 @@ export class FolderLayout implements Store {
   put(shelf: Shelf, entries: Entries): Promise<void> {
     return withRoom(this, shelf, entries, async () => {
       await eachOf(entries, async ([key, value]) =>
-        this.disk.write(this.pathOf(shelf, key), [value, this.checksum(value)]),
+        this.disk.write(
+          this.pathOf(shelf, key),
+          [value, this.checksum(value)],
+          FLUSHED_SHELVES.includes(shelf),
+        ),
       );
     });
   }

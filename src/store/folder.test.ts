@@ -41,6 +41,20 @@ describe('the folder store', () => {
     expect(await store.get('results', ['a'])).toEqual([undefined]);
   });
 
+  it.each([
+    ['results', true],
+    ['heads', true],
+    ['training', true],
+    ['features', false],
+  ] as const)('flushes a draft of %s before it is renamed: %s', async (shelf, flush) => {
+    await new FolderStore(tempFolder()).put(shelf, [['a', Uint8Array.of(1)]]);
+    expect(vi.mocked(fs.writeFileSync).mock.lastCall).toEqual([
+      expect.stringContaining('drafts'),
+      expect.anything(),
+      { flush },
+    ]);
+  });
+
   it('spreads entries over many directories', async () => {
     const folder = tempFolder();
     await new FolderStore(folder).put(

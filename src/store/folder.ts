@@ -38,15 +38,15 @@ class NodeDisk implements Disk {
     }
   }
 
-  async write(path: Path, parts: readonly Uint8Array[]): Promise<void> {
+  async write(path: Path, parts: readonly Uint8Array[], flush: boolean): Promise<void> {
     onDisk(this.folder, () => {
       try {
-        this.replace(join(this.folder, ...path), parts);
+        this.replace(join(this.folder, ...path), parts, flush);
       } catch (error) {
         if ((error as NodeJS.ErrnoException).code !== 'ENOENT') throw error;
         // The cache was deleted under a run, as scratch space is.
         this.prepare(!fs.existsSync(join(this.folder, MARKER)));
-        this.replace(join(this.folder, ...path), parts);
+        this.replace(join(this.folder, ...path), parts, flush);
       }
     });
   }
@@ -74,10 +74,10 @@ class NodeDisk implements Disk {
     if (isNew) this.replace(join(this.folder, MARKER), [MARKER_CONTENT]);
   }
 
-  private replace(path: string, parts: readonly Uint8Array[]): void {
+  private replace(path: string, parts: readonly Uint8Array[], flush = false): void {
     const draft = join(this.folder, DRAFTS, randomUUID());
     try {
-      fs.writeFileSync(draft, Buffer.concat(parts));
+      fs.writeFileSync(draft, Buffer.concat(parts), { flush });
       fs.mkdirSync(dirname(path), { recursive: true });
       fs.renameSync(draft, path);
     } catch (error) {

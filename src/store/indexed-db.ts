@@ -2,7 +2,15 @@ import { openDB, type IDBPDatabase, type IDBPObjectStore } from 'idb';
 import { Interruption, messageOf } from '../base/errors.ts';
 import { isNamed, openingFault } from './database-errors.ts';
 import { withRoom } from './room.ts';
-import { SHELVES, StorageFull, type Bytes, type Entries, type Shelf, type Store } from './store.ts';
+import {
+  FLUSHED_SHELVES,
+  SHELVES,
+  StorageFull,
+  type Bytes,
+  type Entries,
+  type Shelf,
+  type Store,
+} from './store.ts';
 import { fromStored, toStored } from './stored-value.ts';
 
 /** Raise it when a shelf is added; the upgrade creates those that are missing. */
@@ -58,7 +66,8 @@ export class IndexedDbStore implements Store {
     items: readonly T[],
     change: (store: WritableShelf, item: T) => Promise<unknown>,
   ): Promise<void> {
-    const transaction = (await this.open()).transaction(shelf, 'readwrite');
+    const durability = FLUSHED_SHELVES.includes(shelf) ? 'strict' : 'default';
+    const transaction = (await this.open()).transaction(shelf, 'readwrite', { durability });
     const requests = items.map(async (item) => {
       try {
         return change(transaction.store, item);

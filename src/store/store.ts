@@ -27,6 +27,9 @@ export type Shelf = (typeof SHELVES)[number];
 /** What follows from a model and audio alone. In the app, a folder may hold these. */
 export const FEATURE_SHELVES: readonly Shelf[] = ['datasets', 'audio', 'features', 'indexes'];
 
+/** What took long to make, and so is on the disk before a write resolves. A power cut may damage the others. */
+export const FLUSHED_SHELVES: readonly Shelf[] = ['results', 'heads', 'training'];
+
 const KEY_PART = /^(?!\.+$)[a-z0-9._-]{1,255}$/;
 
 export function isKey(key: string): boolean {
