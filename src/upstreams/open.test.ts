@@ -71,6 +71,25 @@ describe('the model card', () => {
     expect(windowSamples).toBe(640_000);
   });
 
+  it.each(['feature_extractor', 'audio_processor'])(
+    'takes a processor’s %s before an older file',
+    async (section) => {
+      const { card } = await openChanged(BARE, ({ documents }) => {
+        documents.set('preprocessor_config.json', { do_normalize: false });
+        documents.set('processor_config.json', { [section]: { do_normalize: true } });
+      });
+      expect(card.normalisation).toEqual({
+        description: expect.stringContaining('unit variance'),
+        source: `${section}.do_normalize in processor_config.json`,
+      });
+    },
+  );
+
+  it('says that tensors were chosen as layers in vain', async () => {
+    const { card } = await openChanged(BARE, undefined, { layerOutputs: ['block 1'] });
+    expect(card.notes).toEqual([expect.stringContaining('for ONNX files')]);
+  });
+
   it('tells a fine-tuned fairseq file from a pretrained one', async () => {
     expect((await openChanged('hubert/fairseq-fine-tuned')).card.notes).toEqual([
       expect.stringContaining('speech recognition'),

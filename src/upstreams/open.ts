@@ -22,6 +22,9 @@ export { BASELINES, type BaselineName } from './baselines.ts';
 const NOT_A_WAVEFORM_NOTE =
   'Your choice to normalise the waveform was not applied: this model takes spectral features.';
 
+const NOT_ONNX_NOTE =
+  'Your choice of tensors as layers was not applied: it is for ONNX files, and this model’s own layers are all used.';
+
 function recognise(source: Source): Model {
   for (const architecture of ARCHITECTURES) {
     const model = architecture(source);
@@ -49,7 +52,7 @@ async function nonFiniteFault({ checkpoint, weights }: Source): Promise<InputErr
 /** Understands a checkpoint that is already open. */
 export async function upstreamOf(
   given: TensorCheckpoint,
-  { normalize = given.adapted?.normalize, tuning }: OpenOptions = {},
+  { normalize = given.adapted?.normalize, tuning, layerOutputs }: OpenOptions = {},
   job: Job = {},
 ): Promise<Upstream> {
   const options = { normalize, tuning };
@@ -76,6 +79,7 @@ export async function upstreamOf(
     ...(isRandom ? [] : (model.notes ?? [])),
     ...(checkpoint.adapted?.notes ?? []),
     ...(normalize && model.frontEnd.width > 1 ? [NOT_A_WAVEFORM_NOTE] : []),
+    ...(layerOutputs ? [NOT_ONNX_NOTE] : []),
   ];
   const { used, ignored, parameters } = source.weights.inventory();
   const origin = {

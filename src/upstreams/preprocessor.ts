@@ -8,11 +8,20 @@ import type { UpstreamOptions } from './upstream.ts';
 
 const FILE_NAME = 'preprocessor_config.json';
 
-/** transformers 5 saves a whole processor in one file, with the feature extractor as a section. */
+export const PROCESSOR_FILE = 'processor_config.json';
+
+/** transformers 5 saves a whole processor in one file, with the feature extractor as the section of this name. */
+export function extractorSection(checkpoint: Checkpoint): string | undefined {
+  const processor = documentSettings(checkpoint, PROCESSOR_FILE);
+  return ['feature_extractor', 'audio_processor'].find((name) => processor?.has(name));
+}
+
+/** As in transformers, that section goes before a file of its own, which an earlier save may have left. */
 export function preprocessorSettings(checkpoint: Checkpoint): Settings | undefined {
-  const processor = documentSettings(checkpoint, 'processor_config.json');
-  const nested = processor?.has('feature_extractor') ? processor.section('feature_extractor') : undefined;
-  const settings = documentSettings(checkpoint, FILE_NAME) ?? nested;
+  const section = extractorSection(checkpoint);
+  const settings = section
+    ? documentSettings(checkpoint, PROCESSOR_FILE)?.section(section)
+    : documentSettings(checkpoint, FILE_NAME);
   settings?.expect({ sampling_rate: SAMPLE_RATE });
   return settings;
 }

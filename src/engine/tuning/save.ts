@@ -4,8 +4,11 @@ import { InputError } from '../../base/errors.ts';
 import { Stage, type Job } from '../../base/job.ts';
 import type { Bytes } from '../../store/store.ts';
 import { safetensorsHeader } from '../../tensor/safetensors.ts';
+import { FIRST_CONV } from '../../upstreams/blocks/wave-encoder.ts';
 import { adaptedMetadata } from '../../upstreams/checkpoints/adapted.ts';
 import type { TensorCheckpoint } from '../../upstreams/checkpoints/checkpoint.ts';
+import { extractorSection, PROCESSOR_FILE } from '../../upstreams/preprocessor.ts';
+import { documentSettings } from '../../upstreams/settings.ts';
 import type { Upstream } from '../../upstreams/upstream.ts';
 import type { Head } from '../heads/stored.ts';
 import { upstreamFor } from '../heads/upstream.ts';
@@ -59,9 +62,23 @@ function documentsOf({ source: { checkpoint, options }, network }: Tunable): Map
     documents.set(name, { ...((documents.get(name) as object | undefined) ?? usual), ...changes });
   if (!documents.has('config.json')) return documents;
   amend('config.json', { dtype: 'float32', torch_dtype: undefined });
-  if (options.normalize !== undefined && network.graph.input.width === 1)
-    amend('preprocessor_config.json', { do_normalize: options.normalize }, WAVEFORM_PREPROCESSOR);
+  if (options.normalize === undefined || network.graph.input.width > 1) return documents;
+  const [answer, section] = [{ do_normalize: options.normalize }, extractorSection(checkpoint)];
+  amend('preprocessor_config.json', answer, WAVEFORM_PREPROCESSOR);
+  if (section) {
+    const own = documentSettings(checkpoint, PROCESSOR_FILE)?.raw(section) as object;
+    amend(PROCESSOR_FILE, { [section]: { ...own, ...answer } });
+  }
   return documents;
+}
+
+/** A fairseq file may lie beside a `config.json` too, as in mHuBERT-147's repository. */
+function opensInTransformers({ documents, tensors, settings }: TensorCheckpoint): boolean {
+  return (
+    documents.has('config.json') &&
+    Object.values(settings).every((value) => value === null) &&
+    ![...tensors.keys()].some((name) => name.endsWith(FIRST_CONV.fairseq))
+  );
 }
 
 async function* weightPieces(
@@ -85,8 +102,8 @@ export function adaptedFiles({ result, folds }: Head, given: Upstream, job: Job)
     throw new InputError('This result’s upstream was frozen, so there is nothing new to save.');
   const start = tunable(upstreamFor(result, given));
   const [[, { tensors: stored }]] = folds;
-  const { tensors, settings, adapted, documents } = adaptedCheckpoint(start, recipe.tuning, stored);
-  const isTransformers = documents.has('config.json');
+  const { tensors, settings, adapted } = adaptedCheckpoint(start, recipe.tuning, stored);
+  const isTransformers = opensInTransformers(start.source.checkpoint);
   // transformers' classes expect their other parts, such as Whisper's decoder. Other files may hold an optimiser.
   const dropped = new Set(
     isTransformers && recipe.tuning.method !== 'random' ? [] : start.card.tensors.ignored,

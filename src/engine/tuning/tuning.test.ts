@@ -7,11 +7,14 @@ import { testPlatform } from '../../../testing/platform.ts';
 import { deviations, request, run, tiny } from '../../../testing/runs.ts';
 import { layersOf, referenceClips, upstreamFixture } from '../../../testing/upstreams.ts';
 import { decodeAudio } from '../../audio/decode.ts';
+import type { FileSet } from '../../base/files.ts';
 import { openUpstream } from '../../upstreams/open.ts';
 import { conditionsOf, differing } from '../compare/conditions.ts';
 import { Predictor } from '../heads/predictor.ts';
 import { loadHead } from '../heads/stored.ts';
+import type { Platform } from '../platform.ts';
 import type { RecipeInput } from '../recipe.ts';
+import type { Result } from '../result.ts';
 import { Workbench } from '../workbench.ts';
 import { adaptedFiles } from './save.ts';
 
@@ -57,6 +60,17 @@ test('LoRA learns, says what it is, and predicts as it scored', async () => {
   expect(() => expectClose(states[2].data, before[2], 1e-3)).toThrow();
 });
 
+async function savedBy({ store }: Platform, result: Result, files: FileSet): Promise<Corpus> {
+  const saved: Corpus = {};
+  const head = (await loadHead(store, result))!;
+  for (const { name, pieces } of adaptedFiles(head, await openUpstream(files, result.recipe), {})) {
+    const all = [];
+    for await (const piece of pieces) all.push(piece);
+    saved[name] = Buffer.concat(all);
+  }
+  return saved;
+}
+
 test.each([
   ['adapters in WavLM', ['hf-wavlm', 'bare'], few, short({ method: 'adapters', bottleneck: 3 })],
   ['part of a fairseq file', ['hubert', 's3prl'], few, short({ method: 'partial', layers: [1, 1] })],
@@ -67,17 +81,21 @@ test.each([
   const files = await folderFiles(upstreamFixture(...parts));
   const platform = testPlatform();
   const result = await run(corpus, choices, { upstream: await openUpstream(files), platform });
-  const saved: Corpus = {};
-  const head = (await loadHead(platform.store, result))!;
-  for (const { name, pieces } of adaptedFiles(head, await openUpstream(files, result.recipe), {})) {
-    const all = [];
-    for await (const piece of pieces) all.push(piece);
-    saved[name] = Buffer.concat(all);
-  }
-  const { card } = await openUpstream(corpusFiles(saved));
+  const { card } = await openUpstream(corpusFiles(await savedBy(platform, result, files)));
   expect(card.hash).toBe(result.tuning!.hashes[1]);
   expect(card.hash).not.toBe(result.hashes.upstream);
   expect(card.notes.join()).toContain('was trained in SUPERB Workbench');
+});
+
+test('a saved folder has the answer on normalising in every config, and says truly where it opens', async () => {
+  const own = await folderFiles(upstreamFixture('hubert', 's3prl'));
+  const beside = corpusFiles({ 'config.json': '{}', 'processor_config.json': '{"feature_extractor": {"do_normalize": false}}' });
+  const [files, platform] = [{ ...own, files: [...own.files, ...beside.files] }, testPlatform()];
+  const upstream = await openUpstream(files, { normalize: true });
+  const result = await run(few, short(LORA, { steps: 1, normalize: true }), { upstream, platform });
+  const saved = await savedBy(platform, result, files);
+  expect(JSON.parse(String(saved['processor_config.json']))).toEqual({ feature_extractor: { do_normalize: true } });
+  expect(String(saved['README.txt'])).toContain('not those of transformers');
 });
 
 test('each fold has an upstream of its own', async () => {

@@ -1,6 +1,13 @@
 import { defined, groupBy } from '../../base/collections.ts';
 import { fileError } from '../../base/errors.ts';
-import { baseName, compareText, folderOf, type FileSet, type InputFile } from '../../base/files.ts';
+import {
+  baseName,
+  compareText,
+  extensionOf,
+  folderOf,
+  type FileSet,
+  type InputFile,
+} from '../../base/files.ts';
 import { listSome } from '../../base/format.ts';
 import { isPlaceholder } from './formats.ts';
 import { indexOfShard } from './shards.ts';
@@ -79,9 +86,27 @@ export async function chooseWeights({ name, files, chosen }: FileSet): Promise<I
   );
   const standard = candidates.filter(({ stem }) => stem === '');
   const models = groupBy(standard.length ? standard : candidates, ({ folder, stem }) => `${folder}/${stem}`);
-  return theOnly(
+  const weights = theOnly(
     name,
     [...models.values()].map((versions) => defined(versions[0]).file),
+  );
+  ensureNoPeftAdapter(weights, files);
+  return weights;
+}
+
+/** transformers would apply it, so the weights alone are not the folder's model. An ONNX export has it built in. */
+function ensureNoPeftAdapter(weights: InputFile | undefined, files: readonly InputFile[]): void {
+  if (weights && extensionOf(weights.path) === 'onnx') return;
+  const adapter = files.find(
+    (file) =>
+      baseName(file.path) === 'adapter_config.json' &&
+      (weights ? folderOf(file.path) === folderOf(weights.path) : !isHidden(file)),
+  );
+  if (!adapter) return;
+  const alone = weights ? ` To evaluate ${weights.path} without it, choose that file.` : '';
+  throw fileError(
+    adapter.path,
+    `this is a PEFT adapter, which is not applied here. Merge it with merge_and_unload(), and save the model to another folder.${alone}`,
   );
 }
 

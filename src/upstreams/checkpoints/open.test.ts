@@ -74,6 +74,15 @@ describe('choosing among files', () => {
     );
   });
 
+  test('does not take a model without the PEFT adapter beside it, unless its file is named', async () => {
+    const adapter = { 'adapter_config.json': '{}', 'adapter_model.safetensors': SAFETENSORS };
+    const both = { ...adapter, 'model.safetensors': SAFETENSORS };
+    for (const contents of [adapter, both])
+      await expect(open(contents)).rejects.toThrow('adapter_config.json: this is a PEFT adapter');
+    expect((await open(both, 'model.safetensors')).path).toBe('model.safetensors');
+    expect((await open({ ...adapter, 'merged/model.safetensors': SAFETENSORS })).path).toMatch(/^merged/);
+  });
+
   test('says what a folder without weights holds', async () => {
     await expect(open({ 'config.json': '{}', 'tf_model.h5': 'x' })).rejects.toThrow(
       'It holds config.json, tf_model.h5.',
