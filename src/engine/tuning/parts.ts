@@ -30,28 +30,37 @@ function foldedIn({ origin }: Param): Param[] {
   return origin?.sources.flatMap(origin.kind === 'computed' ? storedIn : foldedIn) ?? [];
 }
 
+/** The first layer that depends on each node's values. Of its later inputs, `trim` and `poolTo` take only the length. */
+function layersOf({ outputs }: Graph): Map<Node, number> {
+  const layers = new Map<Node, number>();
+  outputs.forEach((output, layer) => {
+    const pending = [output];
+    for (const node of pending) {
+      if (layers.has(node)) continue;
+      layers.set(node, layer);
+      pending.push(...(node.op === 'trim' || node.op === 'poolTo' ? node.inputs.slice(0, 1) : node.inputs));
+    }
+  });
+  return layers;
+}
+
 /** A weight belongs to the first layer that depends on it. */
 export function weightsOf(graph: Graph, tensors: ReadonlyMap<string, Param>): Map<Param, Weight> {
   const names = new Map([...tensors].map(([name, param]) => [param, name]));
-  const nodes = nodesInOrder(graph);
+  const [nodes, layers] = [nodesInOrder(graph), layersOf(graph)];
   const folded = new Set(nodes.flatMap(paramsOf).flatMap(foldedIn));
   const weights = new Map<Param, Weight>();
-  let layer = 0;
-  const passed = new Set<Node>();
   for (const node of nodes) {
     for (const param of paramsOf(node).flatMap(storedIn)) {
       if (weights.has(param)) continue;
-      const isPositionTable = node.op === 'addPositions';
       weights.set(param, {
         param,
         name: defined(names.get(param)),
-        layer,
+        layer: defined(layers.get(node)),
         folded: folded.has(param),
-        isPositionTable,
+        isPositionTable: node.op === 'addPositions',
       });
     }
-    passed.add(node);
-    while (passed.has(graph.outputs[layer])) layer++;
   }
   return weights;
 }

@@ -16,6 +16,7 @@ import type { Platform } from '../platform.ts';
 import type { RecipeInput } from '../recipe.ts';
 import type { Result } from '../result.ts';
 import { Workbench } from '../workbench.ts';
+import { layOut, tunable } from './layout.ts';
 import { adaptedFiles } from './save.ts';
 
 const LORA = { method: 'lora', layers: [2, 2], rank: 2, lr: 1e-2 } as const;
@@ -74,6 +75,7 @@ async function savedBy({ store }: Platform, result: Result, files: FileSet): Pro
 test.each([
   ['adapters in WavLM', ['hf-wavlm', 'bare'], few, short({ method: 'adapters', bottleneck: 3 })],
   ['part of a fairseq file', ['hubert', 's3prl'], few, short({ method: 'partial', layers: [1, 1] })],
+  ['LoRA in MR-HuBERT', ['mr-hubert', 's3prl'], few, short({ ...LORA, layers: [3, 3] })],
   ['LoRA in Whisper', ['hf-whisper', 'bare'], few, short(LORA, { steps: 1 })],
   ['a resized random start', ['hf-data2vec', 'bare'], few, short({ method: 'random', depth: 1, width: 8 })],
   ['LoRA under CTC', ['hf-w2v-bert', 'bare'], libriSpeech(), short(LORA, { task: 'pr', steps: 1 })],
@@ -96,6 +98,14 @@ test('a saved folder has the answer on normalising in every config, and says tru
   const saved = await savedBy(platform, result, files);
   expect(JSON.parse(String(saved['processor_config.json']))).toEqual({ feature_extractor: { do_normalize: true } });
   expect(String(saved['README.txt'])).toContain('not those of transformers');
+});
+
+test('MR-HuBERT’s weights belong to their own layers, though all layers are cut to the shortest', async () => {
+  const upstream = tunable(await fixture('mr-hubert', 's3prl'));
+  const trainedIn = (layer: number) =>
+    [...layOut(upstream, { method: 'partial', lr: 1, layers: [layer, layer] }).trained.values()];
+  expect(trainedIn(0).filter((name) => name.includes('.layers.'))).toEqual([]);
+  for (const name of trainedIn(3)) expect(name).toContain('middle_encoder.layers.0.');
 });
 
 test('each fold has an upstream of its own', async () => {
