@@ -1,6 +1,6 @@
 /** An architecture with random weights, for training from the start. */
 import { product, range } from '../base/collections.ts';
-import { fileError } from '../base/errors.ts';
+import { fileError, InputError } from '../base/errors.ts';
 import { Random } from '../base/random.ts';
 import { FIRST_CONV } from './blocks/wave-encoder.ts';
 import type { StoredTensor, TensorCheckpoint } from './checkpoints/checkpoint.ts';
@@ -62,6 +62,8 @@ function resized(config: Settings, { depth, width, heads, innerWidth, convWidth 
   const sizes = { depth, width, heads, innerWidth };
   for (const size of Object.keys(keys) as (keyof typeof keys)[])
     for (const key of sizes[size] ? keys[size] : []) values[key] = sizes[size];
+  if (convWidth && !config.has('conv_dim'))
+    throw new InputError(`tuning.convWidth: ${config.file} has no convolutions on the waveform (conv_dim).`);
   if (convWidth) values.conv_dim = config.counts('conv_dim').map(() => convWidth);
   // It names a head, and what the lost weights were trained for.
   delete values.architectures;
@@ -87,7 +89,9 @@ export function randomCheckpoint(
     return { ...common, tensors: new Map(drawn) };
   }
   if (!config)
-    throw fileError(given.path, 'its sizes cannot be changed: that needs a config.json of transformers.');
+    throw new InputError(
+      `tuning: the sizes of ${given.name} cannot be changed: that needs a config.json of transformers.`,
+    );
 
   const tensors = new Map(markersOf(config).map((name) => [name, randomTensor(name, [])]));
   const invent: TensorCheckpoint['invent'] = (name, shape) => {

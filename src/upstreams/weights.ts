@@ -12,6 +12,9 @@ const MOVING_AVERAGE = /(^|\.)_?ema(\.|_)/;
 const BOOKKEEPING = /\.(num_batches_tracked|version|_float_tensor)$/;
 const BUFFER = /\.(running_mean|running_var|conv_mask)$/;
 
+/** With no tensors to check it against, a slip in a config could otherwise ask for a network that takes hours to lay out. */
+const MOST_INVENTED = 256;
+
 /** A checkpoint's tensors under one prefix. It checks each shape, and remembers which tensors were taken. */
 export class Weights {
   constructor(
@@ -41,7 +44,13 @@ export class Weights {
 
   /** The numbered children 0, 1, ...: `stated` of them, or else as many as there are. */
   list(stated?: number): Weights[] {
-    if (this.checkpoint.invent && stated) return range(stated).map((index) => this.at(index));
+    if (this.checkpoint.invent && stated) {
+      if (stated > MOST_INVENTED)
+        throw this.fault(
+          `it states ${stated} of ${this.prefix}*, and a random start may have ${MOST_INVENTED}`,
+        );
+      return range(stated).map((index) => this.at(index));
+    }
     const indices = new Set(this.names().map((name) => parseInt(name.slice(this.prefix.length))));
     indices.delete(NaN);
     if (indices.size === 0) throw this.fault(`has no tensors under ${this.prefix}0`);

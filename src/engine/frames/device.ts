@@ -76,7 +76,9 @@ export async function wantedDevice({ trainOn, runtime }: Recipe, platform: Platf
   const wanted = trainOn ?? (runtime === 'onnx' ? 'auto' : runtime);
   const gpu = wanted === 'wasm' ? undefined : await platform.gpu.find();
   if (wanted === 'webgpu' && !gpu)
-    throw new InputError('There is no WebGPU device to train on. Train on wasm instead.');
+    throw new InputError(
+      `${trainOn ? 'trainOn' : 'runtime'}: there is no WebGPU device to train on. Train on wasm instead.`,
+    );
   return { wanted, gpu };
 }
 

@@ -43,7 +43,7 @@ export function headBytes({ objective, shape }: Batches): number {
   const bytes = 16 * objective.headCost(shape).parameters;
   if (bytes <= MAX_HEAD_BYTES) return bytes;
   throw new InputError(
-    `A head of width ${shape.width} would need ${formatBytes(bytes)} of memory, and the limit is ${formatBytes(MAX_HEAD_BYTES)}. Use a smaller width.`,
+    `width: a head of width ${shape.width} would need ${formatBytes(bytes)} of memory, and the limit is ${formatBytes(MAX_HEAD_BYTES)}. Use a smaller width.`,
   );
 }
 

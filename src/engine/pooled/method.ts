@@ -50,7 +50,7 @@ function costOf({ parts, tableRows }: PooledRun, card: ModelCard): Cost {
   const headsBytes = 16 * parametersOf(shape) * heads;
   if (headsBytes > MAX_HEADS_BYTES) {
     throw new InputError(
-      `The heads would need ${formatBytes(headsBytes)} of memory, and the limit is ${formatBytes(MAX_HEADS_BYTES)}. Use a smaller width or fewer learning rates.`,
+      `width: the heads would need ${formatBytes(headsBytes)} of memory, and the limit is ${formatBytes(MAX_HEADS_BYTES)}. Use a smaller width or fewer learning rates.`,
     );
   }
   const { inTurn, joined } = forwardMacs(shape, training.schedule.batchSize);
@@ -142,12 +142,18 @@ export async function pooled(task: Task, request: RunRequest): Promise<Method<Fl
         cost: tuned?.cost ?? costOf(run, card),
         trainable: tuned?.trainable,
         async execute(context) {
-          const { scored, device } = tuned ? await tuned.train(context) : { scored: await trainParts(run, context), device: undefined };
+          const { scored, device } = tuned
+            ? await tuned.train(context)
+            : { scored: await trainParts(run, context), device: undefined };
           const heads = mainParts(scored).map(({ head, fold }) => [
             `head-${fold ?? 1}`,
             { about: { task: task.id, upstream: card.hash, ...question.about }, tensors: head },
           ]);
-          return { scores: scoresOf(scored, run, recipe.seed, balanced), records: Object.fromEntries(heads), device };
+          return {
+            scores: scoresOf(scored, run, recipe.seed, balanced),
+            records: Object.fromEntries(heads),
+            device,
+          };
         },
       };
     },

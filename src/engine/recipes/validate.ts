@@ -1,5 +1,5 @@
 /** The checks that need the model and the data: a plan, and then a smoke run. */
-import { InputError } from '../../base/errors.ts';
+import { isBadInput, type InputError } from '../../base/errors.ts';
 import { formatDuration, plural } from '../../base/format.ts';
 import type { Job } from '../../base/job.ts';
 import { FURTHER_INPUTS } from '../../tasks/task.ts';
@@ -12,7 +12,7 @@ import type { Workbench } from '../workbench.ts';
 import { RecipeFaults, type Fault } from './faults.ts';
 
 function faultOf(error: InputError, likeliest: string, recipe: Partial<Recipe>): Fault {
-  const { tuning, label } = recipe;
+  const { tuning, label, options = {} } = recipe;
   const { message } = error;
   if (error instanceof BadClips)
     return { field: 'data', message: `${message}\nSet skipBadClips to true to leave them out.` };
@@ -24,7 +24,7 @@ function faultOf(error: InputError, likeliest: string, recipe: Partial<Recipe>):
       return { field: likeliest, message: `${message} Only a tuning of method "random" needs none.` };
   }
   const [, field = '', cause] = /^([\w.]+): (.*)$/s.exec(message) ?? [];
-  if (Object.hasOwn(recipeSchema.shape, field) || field.startsWith('tuning.'))
+  if (Object.hasOwn(recipeSchema.shape, field) || /^(tuning|options)\.\w+$/.test(field))
     return { field, message: cause };
   if (
     tuning?.method === 'random' &&
@@ -36,11 +36,13 @@ function faultOf(error: InputError, likeliest: string, recipe: Partial<Recipe>):
     [recipe[name] ?? []].flat().some((path) => message.startsWith(`${path}: `)),
   );
   if (input) return { field: input, message };
-  if (/ runtime: /.test(message)) return { field: 'runtime', message };
+  const option = Object.keys(options).find((name) => message.includes(`option "${name}"`));
+  if (option) return { field: `options.${option}`, message };
+  if (/ runtime: |another runtime/.test(message)) return { field: 'runtime', message };
   return { field: label !== undefined && message.includes(`"${label}"`) ? 'label' : likeliest, message };
 }
 
-/** Bad input that `work` meets becomes a fault of the field that it concerns, or else of `likeliest`. */
+/** Bad input that `work` meets becomes a fault of the field that it concerns, or else of `likeliest`. A full disk is none. */
 export async function blaming<T>(
   likeliest: string,
   recipe: Partial<Recipe>,
@@ -49,7 +51,7 @@ export async function blaming<T>(
   try {
     return await work();
   } catch (error) {
-    if (!(error instanceof InputError) || error instanceof RecipeFaults) throw error;
+    if (!isBadInput(error) || error instanceof RecipeFaults) throw error;
     throw new RecipeFaults([faultOf(error, likeliest, recipe)]);
   }
 }

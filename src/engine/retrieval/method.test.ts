@@ -61,7 +61,7 @@ it('does not train on a sentence that is tested', async () => {
 
 it.each([
   [{ task: 'text-retrieval' }, few, 'needs a text encoder'],
-  [{ task: 'retrieval', options: { keys: 'de' } }, few, 'keys must be one of en, fr, pl'],
+  [{ task: 'retrieval', options: { keys: 'de' } }, few, 'options.keys: must be one of en, fr, pl'],
   [{ task: 'retrieval' }, few.filter(({ language }) => language === 'fr'), 'it has only fr'],
   [{ task: 'retrieval' }, few.map((row) => ({ ...row, id: row.language + row.id })), 'nothing to retrieve'],
 ])('refuses %j with the cause', async (recipe, some, cause) => {

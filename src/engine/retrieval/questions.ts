@@ -53,7 +53,7 @@ export function keysFor(of: Keys['of'], name: string, clips: readonly Clip[], wa
   const found =
     exact.length > 0 ? exact : languages.filter((one) => primaryCode(one) === wanted.toLowerCase());
   if (found.length !== 1)
-    throw new InputError(`options: keys must be one of ${listSome(languages, 12)}, not "${wanted}".`);
+    throw new InputError(`options.keys: must be one of ${listSome(languages, 12)}, not "${wanted}".`);
   return { of, language: found[0] };
 }
 

@@ -48,7 +48,7 @@ function withKeys(manifest: Manifest): Manifest {
 function sampled(test: Excerpt[], sample: string | undefined): Excerpt[] {
   if (sample === undefined) return test;
   if (!/^\d+$/.test(sample) || Number(sample) < 2)
-    throw new InputError(`options: sample must be a whole number of at least 2, not "${sample}".`);
+    throw new InputError(`options.sample: must be a whole number of at least 2, not "${sample}".`);
   const clips = shuffledClips(
     test.map(({ clip }) => clip),
     'trials',

@@ -35,7 +35,7 @@ export const MAX_SECONDS = 60;
 function decodingOf({ preset, options }: Recipe, trainTexts: string[]): Decoding {
   const asked = options?.beam;
   if (asked !== undefined && !(/^\d+$/.test(asked) && Number(asked) >= 1 && Number(asked) <= MOST_BEAM))
-    throw new InputError(`options: beam must be a whole number from 1 to ${MOST_BEAM}, not "${asked}".`);
+    throw new InputError(`options.beam: must be a whole number from 1 to ${MOST_BEAM}, not "${asked}".`);
   const beam = Number(asked ?? (preset === 'quick' ? QUICK_BEAM : OFFICIAL_SEARCH.beam));
   if (preset === 'official') return { ...OFFICIAL_SEARCH, beam, devBeam: beam };
   const longest = trainTexts.reduce((most, { length }) => Math.max(most, length), 0);

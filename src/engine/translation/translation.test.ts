@@ -123,7 +123,7 @@ describe('references', () => {
   });
 
   test.each([
-    [{ beam: '0' }, 'beam must be a whole number from 1 to 100'],
+    [{ beam: '0' }, 'options.beam: must be a whole number from 1 to 100'],
     [{ target: 'ca' }, 'no translations into ca. Set the option "target" to one of de.'],
   ])('%o is refused', (options, message) =>
     expect(prepared(covostCorpus(rows, 'de'), { task: 'st', options })).rejects.toThrow(message),

@@ -91,19 +91,25 @@ test.each([
 
 test('a saved folder has the answer on normalising in every config, and says truly where it opens', async () => {
   const own = await folderFiles(upstreamFixture('hubert', 's3prl'));
-  const beside = corpusFiles({ 'config.json': '{}', 'processor_config.json': '{"feature_extractor": {"do_normalize": false}}' });
+  const beside = corpusFiles({
+    'config.json': '{}',
+    'processor_config.json': '{"feature_extractor": {"do_normalize": false}}',
+  });
   const [files, platform] = [{ ...own, files: [...own.files, ...beside.files] }, testPlatform()];
   const upstream = await openUpstream(files, { normalize: true });
   const result = await run(few, short(LORA, { steps: 1, normalize: true }), { upstream, platform });
   const saved = await savedBy(platform, result, files);
-  expect(JSON.parse(String(saved['processor_config.json']))).toEqual({ feature_extractor: { do_normalize: true } });
+  expect(JSON.parse(String(saved['processor_config.json']))).toEqual({
+    feature_extractor: { do_normalize: true },
+  });
   expect(String(saved['README.txt'])).toContain('not those of transformers');
 });
 
 test('MR-HuBERT’s weights belong to their own layers, though all layers are cut to the shortest', async () => {
   const upstream = tunable(await fixture('mr-hubert', 's3prl'));
-  const trainedIn = (layer: number) =>
-    [...layOut(upstream, { method: 'partial', lr: 1, layers: [layer, layer] }).trained.values()];
+  const trainedIn = (layer: number) => [
+    ...layOut(upstream, { method: 'partial', lr: 1, layers: [layer, layer] }).trained.values(),
+  ];
   expect(trainedIn(0).filter((name) => name.includes('.layers.'))).toEqual([]);
   for (const name of trainedIn(3)) expect(name).toContain('middle_encoder.layers.0.');
 });
@@ -116,6 +122,7 @@ test('each fold has an upstream of its own', async () => {
 test('a bare config is the checkpoint’s architecture, and opens only for a random start', async () => {
   const options = { tuning: { method: 'random' } };
   await expect(openUpstream(config({}))).rejects.toThrow('no weights were found');
+  await expect(openUpstream(config({ num_hidden_layers: 100_000 }), options)).rejects.toThrow('may have 256');
   const fromWeights = await openUpstream(await folderFiles(upstreamFixture('hf-wav2vec2', 'bare')), options);
   expect((await openUpstream(config({}), options)).card.hash).toBe(fromWeights.card.hash);
 });

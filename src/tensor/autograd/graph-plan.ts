@@ -46,11 +46,11 @@ export function ensureTrainable(graph: Graph, choice: Choice, onCpu = true): voi
     const name = node.op === 'recurrent' ? node.cell : node.op;
     if (!tapeLayer(node))
       throw new InputError(
-        `This model's ${name} operation has no gradient. Train only the layers above it, on the CPU.`,
+        `tuning: this model's ${name} operation has no gradient. Train only the layers above it, on the CPU.`,
       );
     if (paramsOf(node).some(isOpaque))
       throw new InputError(
-        `The weights of this model's ${name} operation are folded together at loading, so they cannot be trained.`,
+        `tuning: the weights of this model's ${name} operation are folded together at loading, so they cannot be trained.`,
       );
   }
 }
