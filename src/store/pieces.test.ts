@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { MemoryStore } from '../../testing/memory-store.ts';
 import { getRecord, putRecord } from './pieces.ts';
+import { encodeRecord } from './record.ts';
 import { StorageFull } from './store.ts';
 
 const record = (step: number) => ({
@@ -21,6 +22,26 @@ test('a large record is replaced whole or not at all, and leaves no pieces behin
 
   await store.delete('training', [keys.find((key) => key.endsWith('.1'))!]);
   expect(await lastValue()).toBeUndefined();
+});
+
+test('the pieces are the record’s own bytes, wherever its tensors end', async () => {
+  const store = new MemoryStore();
+  const tensorOf = (size: number) => ({
+    shape: [size],
+    data: new Float32Array(size).map((_, at) => at + size),
+  });
+  const whole = {
+    about: 'é',
+    tensors: { b: tensorOf(3), none: tensorOf(0), a: tensorOf(2.2e6), c: tensorOf(5) },
+  };
+  await putRecord(store, 'heads', 'run', whole);
+  const pieces = await store.get(
+    'heads',
+    (await store.keys('heads')).filter((key) => !key.endsWith('index')),
+  );
+  const bytes = await encodeRecord(whole);
+  expect([pieces.length, Buffer.concat(pieces as Uint8Array[]).equals(bytes)]).toEqual([2, true]);
+  expect((await getRecord(store, 'heads', 'run'))?.tensors.c).toEqual(whole.tensors.c);
 });
 
 test('two runs that write the same record at once leave it whole', async () => {

@@ -5,23 +5,39 @@
 import { z } from 'zod';
 import { range, sum } from '../base/collections.ts';
 import { InputError } from '../base/errors.ts';
-import { folderOf } from '../base/files.ts';
+import { folderOf, type InputFile } from '../base/files.ts';
 import { sha256 } from '../base/hash.ts';
 import { estimateBytes } from './bulk.ts';
 import {
   decodeJson,
   decodeRecord,
   encodeJson,
-  encodeRecord,
   isNewerRecord,
+  recordParts,
   type StoredRecord,
 } from './record.ts';
-import type { Shelf, Store } from './store.ts';
+import type { Bytes, Shelf, Store } from './store.ts';
 
 const PIECE_BYTES = 8 * 2 ** 20;
 const PIECE_NUMBER = /(?<=\.)\d+$/;
 
 const Index = z.object({ pieces: z.array(z.string().regex(/^[a-z0-9.-]+$/)) });
+
+/** The parts end to end. They are never joined whole, since a browser's buffer holds only 2 GB. */
+function joined(parts: readonly Bytes[]): InputFile {
+  const size = sum(parts.map(({ length }) => length));
+  async function read(start = 0, end = size): Promise<Bytes> {
+    const slice = new Uint8Array(Math.max(0, Math.min(end, size) - start));
+    let at = 0;
+    for (const part of parts) {
+      if (at < end && at + part.length > start)
+        slice.set(part.subarray(Math.max(0, start - at), end - at), Math.max(0, at - start));
+      at += part.length;
+    }
+    return slice;
+  }
+  return { path: 'record', size, read };
+}
 
 export async function putRecord(
   store: Store,
@@ -29,16 +45,16 @@ export async function putRecord(
   key: string,
   record: StoredRecord<unknown>,
 ): Promise<void> {
-  const bytes = await encodeRecord(record);
+  const parts = await recordParts(record);
+  const whole = joined(parts);
   // Named after the header, which holds the checksum: two runs that write the same record then share its pieces.
-  const header = bytes.subarray(0, 8 + new DataView(bytes.buffer, bytes.byteOffset).getUint32(0, true));
-  const edition = (await sha256(header)).slice(0, 16);
-  const pieces = range(Math.ceil(bytes.length / PIECE_BYTES)).map((piece) => `${edition}.${piece}`);
+  const edition = (await sha256(parts[0])).slice(0, 16);
+  const pieces = range(Math.ceil(whole.size / PIECE_BYTES)).map((piece) => `${edition}.${piece}`);
   const keys = pieces.map((piece) => `${key}/${piece}`);
   const earlier = await store.keys(shelf, `${key}/`);
   try {
     for (const [at, own] of keys.entries())
-      await store.put(shelf, [[own, bytes.slice(at * PIECE_BYTES, (at + 1) * PIECE_BYTES)]]);
+      await store.put(shelf, [[own, await whole.read(at * PIECE_BYTES, (at + 1) * PIECE_BYTES)]]);
     await store.put(shelf, [[`${key}/index`, encodeJson({ pieces })]]);
   } catch (error) {
     await store.delete(
@@ -65,10 +81,9 @@ export async function getRecord<About>(
     shelf,
     index.pieces.map((piece) => `${key}/${piece}`),
   );
-  const bytes = new Uint8Array(sum(pieces.map((piece) => piece?.length ?? 0)));
-  pieces.reduce((offset, piece = new Uint8Array()) => (bytes.set(piece, offset), offset + piece.length), 0);
-  const record = await decodeRecord<About>(bytes);
-  if (!record && shelf === 'heads' && (await isNewerRecord(bytes)))
+  const whole = joined(pieces.filter((piece) => piece !== undefined));
+  const record = await decodeRecord<About>(whole);
+  if (!record && shelf === 'heads' && (await isNewerRecord(whole)))
     throw new InputError('This head was stored by a newer release. Update SUPERB Workbench to use it.');
   return record;
 }

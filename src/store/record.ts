@@ -3,9 +3,9 @@
  * checksum. So any safetensors reader opens a cache entry or a head, and a damaged one is noticed.
  */
 import { InputError } from '../base/errors.ts';
-import { memoryFile } from '../base/files.ts';
+import { memoryFile, type InputFile } from '../base/files.ts';
 import { sha256 } from '../base/hash.ts';
-import { readSafetensors, writeSafetensors } from '../tensor/safetensors.ts';
+import { readSafetensors, safetensorsHeader, writeSafetensors } from '../tensor/safetensors.ts';
 import type { Bytes } from './store.ts';
 
 const FORMAT_VERSION = '1';
@@ -29,22 +29,32 @@ async function checksum(about: string, tensors: Tensors<AnyValues>): Promise<str
   return sha256([about, ...(await Promise.all(parts))].join('\n'));
 }
 
-export async function encodeRecord({ about, tensors }: StoredRecord<unknown, AnyValues>): Promise<Bytes> {
+async function metadataOf({ about, tensors }: StoredRecord<unknown, AnyValues>) {
   const json = JSON.stringify(about);
-  return writeSafetensors(tensors, {
-    formatVersion: FORMAT_VERSION,
-    about: json,
-    checksum: await checksum(json, tensors),
-  });
+  return { formatVersion: FORMAT_VERSION, about: json, checksum: await checksum(json, tensors) };
 }
+
+export async function encodeRecord(record: StoredRecord<unknown, AnyValues>): Promise<Bytes> {
+  return writeSafetensors(record.tensors, await metadataOf(record));
+}
+
+/** The same bytes, for a record that may not fit in one buffer: the header, and then each tensor's own memory. */
+export async function recordParts(record: StoredRecord<unknown, AnyValues>): Promise<Bytes[]> {
+  const values = Object.values(record.tensors).map(
+    ({ data }) => new Uint8Array(data.buffer, data.byteOffset, data.byteLength),
+  );
+  return [safetensorsHeader(record.tensors, await metadataOf(record)), ...values];
+}
+
+const asFile = (source: Bytes | InputFile) => ('read' in source ? source : memoryFile('record', source));
 
 /** Undefined for an entry that is absent, damaged or of another version: its work is simply done again. */
 export async function decodeRecord<About, Values extends AnyValues = Floats>(
-  bytes: Bytes | undefined,
+  source: Bytes | InputFile | undefined,
 ): Promise<StoredRecord<About, Values> | undefined> {
-  if (!bytes) return undefined;
+  if (!source) return undefined;
   try {
-    const { tensors: stored, metadata } = await readSafetensors(memoryFile('record', bytes));
+    const { tensors: stored, metadata } = await readSafetensors(asFile(source));
     const tensors: Tensors<AnyValues> = {};
     for (const [name, tensor] of stored) {
       const data =
@@ -63,8 +73,8 @@ export async function decodeRecord<About, Values extends AnyValues = Floats>(
   }
 }
 
-export async function isNewerRecord(bytes: Bytes): Promise<boolean> {
-  const file = await readSafetensors(memoryFile('record', bytes)).catch(() => undefined);
+export async function isNewerRecord(source: Bytes | InputFile): Promise<boolean> {
+  const file = await readSafetensors(asFile(source)).catch(() => undefined);
   return Number(file?.metadata.formatVersion) > Number(FORMAT_VERSION);
 }
 

@@ -31,6 +31,8 @@ export function safetensorsHeader(
 ): Uint8Array<ArrayBuffer> {
   let dataBytes = 0;
   const entries = Object.entries(tensors).map(([name, { shape, data }]) => {
+    if (data && product(shape) !== data.length)
+      throw new Error(`The values of ${name} do not fill its shape.`);
     const [dtype, size] = data instanceof Int16Array ? ['I16', 2] : ['F32', 4];
     return [name, { dtype, shape, data_offsets: [dataBytes, (dataBytes += size * product(shape))] }];
   });
@@ -51,8 +53,7 @@ export function writeSafetensors(
   const dataBytes = sum(Object.values(tensors).map(({ data }) => data.byteLength));
   const bytes = safetensorsHeader(tensors, metadata, dataBytes);
   let offset = bytes.length - dataBytes;
-  for (const [name, { shape, data }] of Object.entries(tensors)) {
-    if (product(shape) !== data.length) throw new Error(`The values of ${name} do not fill its shape.`);
+  for (const { data } of Object.values(tensors)) {
     bytes.set(new Uint8Array(data.buffer, data.byteOffset, data.byteLength), offset);
     offset += data.byteLength;
   }

@@ -11,9 +11,9 @@ import { tuningSchema, type Tuning } from './schema.ts';
 
 /** What the allocator's waste leaves of the memory. */
 const USABLE_BYTES = 0.9 * MAX_HEAP_BYTES;
-/** A paused run's state, of 16 bytes a parameter, has to fit in one buffer of 2 GB. */
+/** The optimiser's state, of 12 bytes a parameter, is saved from one buffer, which holds under 2 GB. */
 const MOST_PARAMETERS = 125e6;
-/** Outside the core: the first and the best values, and that state while it is saved. */
+/** Outside the core: the first values, up to five of the best, and that state while it is saved. */
 const COPIED_BYTES = 36;
 const CLIP_SECONDS = [60, 30, 20, 15, 10, 5];
 
