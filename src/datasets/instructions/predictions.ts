@@ -7,7 +7,7 @@ import { columnFor, columnKey } from '../columns.ts';
 import { stemOf } from '../lines.ts';
 import { isHidden } from '../reader.ts';
 import { parseDelimited } from '../tables/delimited.ts';
-import { readList } from '../tables/text.ts';
+import { readList, startOf } from '../tables/text.ts';
 import { cleanCell } from '../tables/table.ts';
 import { parseJsonRows } from './json-rows.ts';
 import type { InstructionTask } from './task.ts';
@@ -17,7 +17,6 @@ const REPLY_COLUMNS = ['prediction', 'predictions', 'sllmresponse', 'response', 
 
 interface Entry {
   key: string;
-
   reply: string;
 }
 
@@ -28,10 +27,6 @@ export interface PredictionFile {
 }
 
 const replyColumn = (names: string[]) => names.findIndex((name) => REPLY_COLUMNS.includes(columnKey(name)));
-
-export async function startOf(file: InputFile): Promise<string> {
-  return new TextDecoder().decode(await file.read(0, 2 ** 16));
-}
 
 /** By its start, whether a file is one of predictions. */
 export async function holdsReplies(file: InputFile): Promise<boolean> {

@@ -3,13 +3,14 @@ import Papa from 'papaparse';
 import { baseName, folderOf, type InputFile } from '../../base/files.ts';
 import { Stage } from '../../base/job.ts';
 import { readLines } from '../lines.ts';
-import { describe, foldersAbove, listsNamed, startOf } from '../multilingual/corpus.ts';
+import { describe, foldersAbove, listsNamed } from '../multilingual/corpus.ts';
 import { CorpusListing } from '../multilingual/corpus-listing.ts';
 import { readHubForm, type HubForm } from '../multilingual/hub-form.ts';
 import { FLEURS_LANGUAGES } from '../multilingual/languages.ts';
 import type { Reader, Source } from '../reader.ts';
 import { splitNamed } from '../split-names.ts';
 import { cleanCell } from '../tables/table.ts';
+import { startOf } from '../tables/text.ts';
 
 /** Sentence, file, raw text, normalised text, spelling, samples, gender. There is no header. */
 const CELLS = 7;

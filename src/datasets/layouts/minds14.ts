@@ -9,14 +9,14 @@ import { columnFor, columnKey } from '../columns.ts';
 import { endingOf, fieldsOf, readLines, stemOf } from '../lines.ts';
 import { Listing } from '../listing.ts';
 import type { Split } from '../manifest.ts';
-import { describe, labelsOf, listsNamed, refusePacked, startOf } from '../multilingual/corpus.ts';
+import { describe, labelsOf, listsNamed, refusePacked } from '../multilingual/corpus.ts';
 import { readHubForm, type HubForm } from '../multilingual/hub-form.ts';
 import { MINDS14_LOCALES } from '../multilingual/languages.ts';
 import { leftOut } from '../notes.ts';
 import type { Reader, Source } from '../reader.ts';
 import { splitNamed } from '../split-names.ts';
 import { parseDelimited } from '../tables/delimited.ts';
-import { readList } from '../tables/text.ts';
+import { readList, startOf } from '../tables/text.ts';
 
 const INTENTS =
   'abroad address app_error atm_limit balance business_loan card_issues cash_deposit direct_debit freeze high_value_payment joint_account latest_transactions pay_bill'.split(

@@ -6,12 +6,13 @@ import { folderOf, type InputFile } from '../../base/files.ts';
 import { plural } from '../../base/format.ts';
 import { Stage } from '../../base/job.ts';
 import { readLines } from '../lines.ts';
-import { describe, foldersAbove, listsNamed, startOf } from '../multilingual/corpus.ts';
+import { describe, foldersAbove, listsNamed } from '../multilingual/corpus.ts';
 import { CorpusListing, type Entry } from '../multilingual/corpus-listing.ts';
 import { readHubForm, type HubForm } from '../multilingual/hub-form.ts';
 import { MLS_LANGUAGES } from '../multilingual/languages.ts';
 import type { Reader, Source } from '../reader.ts';
 import { splitNamed, splitOfPath } from '../split-names.ts';
+import { startOf } from '../tables/text.ts';
 
 /** The id, its speaker and the words. A spreadsheet may have changed the tab, or added quotes or cells. */
 const LINE = /^"?((\d+)_\d+_\d+)"?(?:$|[\s,;]+("?)([^\t]*?)\3(?:\t|$))/;

@@ -7,7 +7,7 @@ import { Stage } from '../../base/job.ts';
 import { columnKey } from '../columns.ts';
 import { fieldsOf, readLines } from '../lines.ts';
 import { Listing } from '../listing.ts';
-import { labelsOf, listsNamed, refusePacked, startOf } from '../multilingual/corpus.ts';
+import { labelsOf, listsNamed, refusePacked } from '../multilingual/corpus.ts';
 import { leftOut } from '../notes.ts';
 import type { Reader, Source } from '../reader.ts';
 import { splitNamed } from '../split-names.ts';
@@ -15,7 +15,7 @@ import { trialFinder } from '../spoofing/finder.ts';
 import { BONA_FIDE, SPOOF, spoofKey } from '../spoofing/keys.ts';
 import { PROTOCOLS, type ListedTrial, type Protocol, type SpoofSet } from '../spoofing/sets.ts';
 import { parseDelimited } from '../tables/delimited.ts';
-import { readList } from '../tables/text.ts';
+import { readList, startOf } from '../tables/text.ts';
 
 const MULTILINGUAL: SpoofSet = 'MLAAD and M-AILABS';
 const [MLAAD, M_AILABS] = [/(^|\/)mlaad[^/]*\//i, /(^|\/)m[-_]?ai[-_]?labs[^/]*\//i];

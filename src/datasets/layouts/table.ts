@@ -9,12 +9,12 @@ import { splitOfPath } from '../split-names.ts';
 import { clipsOfTables } from '../tables/clips.ts';
 import { listsClips } from '../tables/delimited.ts';
 import { openTable } from '../tables/open.ts';
+import { startOf } from '../tables/text.ts';
 import { isEnrolmentList } from '../target-speaker/lists.ts';
 import { withTurns } from './rttm-folder.ts';
 
 const EXTENSIONS = ['csv', 'tsv', 'jsonl', 'ndjson'];
 const MOST_TABLES_TRIED = 100;
-const PEEK_BYTES = 2 ** 16;
 
 /** The table that the user named, or those called `metadata`. These outrank any corpus's own layout. */
 export const namedTable: Reader = {
@@ -57,7 +57,7 @@ export async function tablesOfClips(files: InputFile[]): Promise<InputFile[]> {
   const listing: InputFile[] = [];
   const tables = tablesOf(files).sort((a, b) => depthOf(a) - depthOf(b));
   for (const file of tables.slice(0, MOST_TABLES_TRIED)) {
-    if (listsClips(new TextDecoder().decode(await file.read(0, PEEK_BYTES)))) listing.push(file);
+    if (listsClips(await startOf(file))) listing.push(file);
   }
   return listing;
 }

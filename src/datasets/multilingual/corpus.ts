@@ -23,10 +23,6 @@ export function listsNamed(source: Source, name: RegExp): InputFile[] {
   return source.files.filter(({ path }) => name.test(baseName(path)) && (source.chosen ?? path) === path);
 }
 
-export async function startOf(file: InputFile): Promise<string> {
-  return new TextDecoder().decode(await file.read(0, 2 ** 14));
-}
-
 /** Windows does not allow the colons of VoxPopuli's names. */
 const keyOf = (name: string) => stemOf(name.replaceAll('\\', '/')).toLowerCase().replaceAll(':', '_');
 

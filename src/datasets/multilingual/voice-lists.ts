@@ -3,8 +3,7 @@ import type { InputFile } from '../../base/files.ts';
 import { columnKey } from '../columns.ts';
 import { parseDelimited } from '../tables/delimited.ts';
 import { cleanCell } from '../tables/table.ts';
-import { readList } from '../tables/text.ts';
-import { startOf } from './corpus.ts';
+import { readList, startOf } from '../tables/text.ts';
 
 export interface VoiceRow {
   where: string;

@@ -2,7 +2,6 @@
 import { isAudioPath } from '../../audio/formats.ts';
 import { fileError } from '../../base/errors.ts';
 import type { InputFile } from '../../base/files.ts';
-import { describeImpostor } from '../../base/signatures.ts';
 import { holdsNothing, splitLines } from '../lines.ts';
 import { readList } from '../tables/text.ts';
 import { parseRecords, startsAsJson } from './json.ts';
@@ -26,8 +25,6 @@ export async function readContent(file: InputFile): Promise<string> {
       file.path,
       'this is audio, and text is needed. Audio is scored by "stoi", "si_sdr" and the like.',
     );
-  const impostor = describeImpostor(await file.read(0, 512));
-  if (impostor) throw fileError(file.path, impostor);
   const content = await readList(file);
   if (content.includes('\0')) throw fileError(file.path, 'this is not UTF-8 text. Save it as UTF-8.');
   if (content.includes('\x1b['))

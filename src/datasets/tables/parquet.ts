@@ -5,7 +5,7 @@ import { fileError, InputError, messageOf } from '../../base/errors.ts';
 import type { InputFile } from '../../base/files.ts';
 import { formatBytes } from '../../base/format.ts';
 import { cleanCell, NoAudio, verbatimCell, type Table } from './table.ts';
-import { lfsError } from './text.ts';
+import { refuseImpostor } from './text.ts';
 
 const LARGEST_ROW_GROUP_BYTES = 1.5e9;
 const CACHED_ROW_GROUPS = 2;
@@ -150,8 +150,7 @@ export async function parquetColumns(file: InputFile): Promise<string[]> {
 }
 
 async function footerOf(file: InputFile) {
-  const start = new TextDecoder().decode(await file.read(0, 23));
-  if (start === 'version https://git-lfs') throw lfsError(file);
+  refuseImpostor(file, await file.read(0, 512));
   const buffer: AsyncBuffer = {
     byteLength: file.size,
     slice: async (from, to) => exactBuffer(await file.read(from, to)),

@@ -2,9 +2,11 @@ import { fileError } from '../../base/errors.ts';
 import type { InputFile } from '../../base/files.ts';
 import { formatBytes } from '../../base/format.ts';
 import { Stage, type Job } from '../../base/job.ts';
+import { describeImpostor } from '../../base/signatures.ts';
 import { unpacked } from '../../base/unpack.ts';
 
 const LARGEST_TABLE_BYTES = 500e6;
+const START_BYTES = 2 ** 16;
 
 export async function readList(file: InputFile): Promise<string> {
   checkSize(file, file.size);
@@ -19,7 +21,7 @@ export async function readPackedList(file: InputFile, job: Job): Promise<string>
     checkSize(file, (size += piece.length));
     pieces.push(piece.slice());
   }
-  return decoded(file, await new Blob(pieces).arrayBuffer());
+  return decoded(file, new Uint8Array(await new Blob(pieces).arrayBuffer()));
 }
 
 function checkSize(file: InputFile, bytes: number): void {
@@ -28,17 +30,21 @@ function checkSize(file: InputFile, bytes: number): void {
 }
 
 /** Strict, since a name decoded wrongly would be a missing file or a class of its own. */
-function decoded(file: InputFile, bytes: Uint8Array | ArrayBuffer): string {
-  let text: string;
+function decoded(file: InputFile, bytes: Uint8Array): string {
+  refuseImpostor(file, bytes);
   try {
-    text = new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
   } catch {
     throw fileError(file.path, 'this is not UTF-8 text. Save it as UTF-8 (in a spreadsheet, "CSV UTF-8").');
   }
-  if (text.startsWith('version https://git-lfs')) throw lfsError(file);
-  return text;
 }
 
-export function lfsError(file: InputFile): Error {
-  return fileError(file.path, 'this is a Git LFS pointer, not the data. Run "git lfs pull" in its folder.');
+export function refuseImpostor(file: InputFile, head: Uint8Array): void {
+  const cause = describeImpostor(head);
+  if (cause) throw fileError(file.path, cause);
+}
+
+/** Enough of a file to tell what it is. */
+export async function startOf(file: InputFile): Promise<string> {
+  return new TextDecoder().decode(await file.read(0, START_BYTES));
 }

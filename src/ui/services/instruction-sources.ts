@@ -4,11 +4,12 @@ import { fileError } from '../../base/errors.ts';
 import { baseName, extensionOf, type InputFile } from '../../base/files.ts';
 import type { Job } from '../../base/job.ts';
 import { makeTask, type TaskDesign } from '../../datasets/instructions/make.ts';
-import { findPredictions, startOf } from '../../datasets/instructions/predictions.ts';
+import { findPredictions } from '../../datasets/instructions/predictions.ts';
 import { readTasks, type FoundTasks } from '../../datasets/instructions/read.ts';
 import type { InstructionTask } from '../../datasets/instructions/task.ts';
 
 import type { Manifest } from '../../datasets/manifest.ts';
+import { startOf } from '../../datasets/tables/text.ts';
 import { TaskLibrary } from '../../engine/instructions/library.ts';
 import type { Store } from '../../store/store.ts';
 import { isLeaderboard } from '../../tasks/dynamic/leaderboard.ts';
