@@ -23,6 +23,17 @@ export function asDefault(command: Command): Command {
   });
 }
 
+/** Gives a function that adds a subcommand to a new group, with the options that all of them take. */
+export function commandGroup(program: Command, groupName: string, about: string) {
+  const group = program.command(groupName).description(about);
+  return (usage: string, description: string, isDefault = false) =>
+    group
+      .command(usage, { isDefault })
+      .description(description)
+      .addOption(cacheOption())
+      .option('--json', 'print one JSON document');
+}
+
 export function cacheOption(): Option {
   const folder = envPaths(name, { suffix: '' }).cache;
   return new Option('--cache <dir>', 'where features, unfinished work and downloads are kept')

@@ -5,19 +5,13 @@ import { OUT_OF_OPTION } from '../../engine/instructions/rows.ts';
 import { OUTCOMES } from '../../engine/instructions/details.ts';
 import { TASK_METRIC_IDS } from '../../tasks/dynamic/metrics.ts';
 import { NORMALISERS } from '../../text/normalisers/registry.ts';
-import { cacheOption, listOf, number, path } from '../options.ts';
+import { commandGroup, listOf, number, path } from '../options.ts';
 import { withSystemOptions } from '../system-flags.ts';
 
 const TASKS = 'Parquet files, exported folders, official names or Hub dataset ids';
 
 export function instructCommands(program: Command, job: Job): void {
-  const instruct = program.command('instruct').description('evaluate instruction models on Dynamic-SUPERB');
-  const command = (usage: string, description: string) =>
-    instruct
-      .command(usage)
-      .description(description)
-      .addOption(cacheOption())
-      .option('--json', 'print one JSON document');
+  const command = commandGroup(program, 'instruct', 'evaluate instruction models on Dynamic-SUPERB');
   const running = () => import('../instruct/run.ts');
   const tasks = () => import('../instruct/tasks.ts');
   const making = () => import('../instruct/make.ts');

@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { Job } from '../../base/job.ts';
-import { cacheOption, listOf, number, path } from '../options.ts';
+import { commandGroup, listOf, number, path } from '../options.ts';
 import { runtimeOption } from '../recipe-options.ts';
 import { withSystemOptions } from '../system-flags.ts';
 
@@ -43,15 +43,11 @@ function withQuestions(command: Command): Command {
 }
 
 export function stressCommands(program: Command, job: Job): void {
-  const stress = program
-    .command('stress')
-    .description('follow a score through noise, reverberation, the telephone band and a second speaker');
-  const command = (usage: string, description: string, isDefault = false) =>
-    stress
-      .command(usage, { isDefault })
-      .description(description)
-      .addOption(cacheOption())
-      .option('--json', 'print one JSON document');
+  const command = commandGroup(
+    program,
+    'stress',
+    'follow a score through noise, reverberation, the telephone band and a second speaker',
+  );
   const out = () => new Option('--out <dir>', OUT).argParser(path);
   const running = () => import('../stress/run.ts');
   const curves = () => import('../stress/curves.ts');

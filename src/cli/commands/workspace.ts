@@ -2,7 +2,7 @@ import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { Job } from '../../base/job.ts';
 import { GROUPINGS } from '../../engine/workspace/groups.ts';
 import { ALL_KINDS, KINDS, type Kind } from '../../engine/workspace/kinds.ts';
-import { asDefault, cacheOption, listOf, path } from '../options.ts';
+import { asDefault, commandGroup, listOf, path } from '../options.ts';
 
 function kind(text: string): Kind {
   const known = ALL_KINDS.find((one) => one === text);
@@ -11,13 +11,7 @@ function kind(text: string): Kind {
 }
 
 export function workspaceCommands(program: Command, job: Job): void {
-  const workspace = program.command('workspace').description('measure, clear, export and import the cache');
-  const command = (usage: string, description: string, isDefault = false) =>
-    workspace
-      .command(usage, { isDefault })
-      .description(description)
-      .addOption(cacheOption())
-      .option('--json', 'print one JSON document');
+  const command = commandGroup(program, 'workspace', 'measure, clear, export and import the cache');
   const code = () => import('../workspace.ts');
   const caches = ALL_KINDS.filter((one) => KINDS[one].isCache);
 
