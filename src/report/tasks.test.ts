@@ -48,6 +48,14 @@ describe('at official sizes', () => {
     expect(text).toContain('ZYX (3 clips)');
   });
 
+  it('aligns a sample of a very large test set, and says so', () => {
+    const predictions = range(9000).map((clip) => ({ id: `${clip}`, expected: ['A'], predicted: ['A'] }));
+    const details = { kind: 'transcripts' as const, tokens: 'characters' as const, missingWords: [] };
+    expect(read(resultFor('asr', { predictions, details }))).toContain(
+      '3,000 of 3,000 test clips, taken evenly from 9,000, had no error',
+    );
+  });
+
   it('draws the DET curve of 37,720 trials', () => {
     const trials = range(37_720).map((n) => ({
       first: MARKUP,

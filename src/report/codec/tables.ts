@@ -98,7 +98,7 @@ export function applicationGrids(results: readonly CodecResult[]): (Grid & { cap
   });
 }
 
-/** Each score against the bit rate, with a line for each family. None unless two codecs have a bit rate. */
+/** Each score against the bit rate, with a line for each family. A score needs two codecs with a bit rate. */
 export function curvesOf(results: readonly CodecResult[]): { measure: Measure; series: Series[] }[] {
   const rated = results.filter(({ details }) => details.bitRate);
   if (rated.length < 2) return [];
@@ -120,7 +120,7 @@ export function curvesOf(results: readonly CodecResult[]): { measure: Measure; s
         ({ details }) => details.applications[at]?.resynthesised,
       ),
     ),
-  ];
+  ].filter(({ series }) => series.flatMap(({ points }) => points).length > 1);
 }
 
 /** Each once, with the codecs that it concerns unless that is all of them. */

@@ -29,7 +29,7 @@
       <li>
         <p><span class="r-tag">{place}</span> {id}</p>
         <p class="r-about">{scoresOf(id)}</p>
-        <div class={['r-sounds', { 'r-paired': sounds.length === 5 }]}>
+        <div class={['r-sounds', { 'r-square': sounds.length === 4, 'r-paired': sounds.length === 5 }]}>
           {#each sounds as { label, sound }, at (at)}<Spectrogram {sound} {label} of={id} />{/each}
         </div>
       </li>

@@ -7,9 +7,11 @@
   import { alignTexts, commonestEdits, errorRate } from '../widgets/alignment.ts';
   import Section from '../widgets/Section.svelte';
   import Table from '../widgets/Table.svelte';
-  import { fromBestToWorst } from './examples.ts';
+  import { evenSample, fromBestToWorst } from './examples.ts';
 
   const MOST_EDITS = 6;
+  /** They are aligned on the page, which all of ML-SUPERB's would hold still for seconds. */
+  const MOST_CLIPS = 3000;
   const NOUNS = { phones: 'phone', words: 'word', characters: 'character', slots: 'token' };
   const KINDS = { substitution: 'Substituted', deletion: 'Deleted', insertion: 'Inserted' };
 
@@ -26,11 +28,14 @@
 
   const noun = $derived(NOUNS[details.tokens]);
   const clips = $derived(
-    predictions.map(({ id, expected, predicted }, index) => ({
+    evenSample([...predictions.entries()], MOST_CLIPS).map(([index, { id, expected, predicted }]) => ({
       id,
       index,
       ...alignTexts(expected[0], predicted[0], details.tokens === 'characters' ? 'characters' : 'words'),
     })),
+  );
+  const sampling = $derived(
+    clips.length < predictions.length ? `, taken evenly from ${formatCount(predictions.length)},` : '',
   );
   const edits = $derived(commonestEdits(clips));
   const tokens = $derived(sum(clips.map((clip) => clip.tokens)));
@@ -47,7 +52,7 @@
   about="{formatCount(clips.filter((clip) => clip.errors === 0).length)} of {plural(
     clips.length,
     'test clip',
-  )} had no error. The top line is the reference. Under each error is what the head gave, and ∅ stands for nothing."
+  )}{sampling} had no error. The top line is the reference. Under each error is what the head gave, and ∅ stands for nothing."
 >
   <ul class="r-list r-examples">
     {#each fromBestToWorst(clips, errorRate) as { item, place } (item.index)}

@@ -2,6 +2,7 @@
   import { groupBy } from '../../base/collections.ts';
   import type { Measure, SweepRun } from '../../engine/result.ts';
   import { axisLabel, formatRate, isScore } from '../format.ts';
+  import { extent } from '../widgets/chart.ts';
   import LineChart from '../widgets/LineChart.svelte';
   import Section from '../widgets/Section.svelte';
 
@@ -11,6 +12,11 @@
   const diverged = $derived(sweep.filter((run) => run.curve.some((point) => point.loss === null)));
   const nameOf = ({ fold, lr }: SweepRun) => (fold ? `Fold ${fold}, ` : '') + formatRate(lr);
   const formatStep = new Intl.NumberFormat('en-US', { notation: 'compact' }).format;
+
+  function spansDecades(runs: SweepRun[]): boolean {
+    const [low, high] = extent(runs.flatMap(({ curve }) => curve.flatMap(({ loss }) => loss ?? [])));
+    return high > 10 * low && high > 0;
+  }
 </script>
 
 {#snippet charts(runs: SweepRun[])}
@@ -22,7 +28,7 @@
       }))}
       xLabel="Step"
       yLabel="Training loss"
-      logY
+      logY={spansDecades(runs)}
       formatX={formatStep}
     />
     <LineChart

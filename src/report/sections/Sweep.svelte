@@ -27,7 +27,9 @@
         ].filter((one) => one.points.length > 0),
   );
   const about = $derived([
-    'Each rate is scored at its best step on dev. The ring marks the best on dev, which gives the result.',
+    sweep.length > 1
+      ? 'Each rate is scored at its best step on dev. The ring marks the best on dev, which gives the result.'
+      : 'One rate was tried, and is scored at its best step on dev.',
     tested && !alike && `Dev is in ${inSentence(onDev.name)}, and test in ${inSentence(onTest.name)}.`,
     sweep.some(wasDropped) && 'A rate that fell behind on dev was dropped, and not tested.',
   ]);
@@ -56,7 +58,9 @@
 
 <Section title="Learning-rate sweep" about={about.filter(Boolean).join(' ')}>
   <div class="r-columns">
-    <LineChart {series} xLabel="Learning rate" yLabel={axisLabel(onDev)} formatX={formatRate} discrete />
+    {#if sweep.length > 1}
+      <LineChart {series} xLabel="Learning rate" yLabel={axisLabel(onDev)} formatX={formatRate} discrete />
+    {/if}
     {#if folds.length === 1}{@render table('Every rate', sweep)}{/if}
   </div>
   {#if folds.length > 1}

@@ -12,7 +12,7 @@
   const rest = $derived(`and ${formatCount(steps.length - shown)} more`);
 </script>
 
-<p class="r-aligned r-code" dir="auto">
+<p class={['r-aligned r-code', { 'r-letters': alignment.by === 'characters' }]} dir="auto">
   {#each steps.slice(0, shown) as { kind, reference, hypothesis }, index (index)}
     {#if kind === 'hit'}<span>{reference}</span>
     {:else}<span><del>{reference ?? '∅'}</del><ins>{hypothesis ?? '∅'}</ins></span>{/if}

@@ -7,6 +7,8 @@
     wordy?: boolean;
   }
   let { caption, columns, rows, wordy }: Props = $props();
+
+  const withArrowKept = (heading: string) => heading.replace(/ (?=[↑↓]$)/, '\u00a0');
 </script>
 
 <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
@@ -15,7 +17,7 @@
     <caption>{caption}</caption>
     <thead>
       <tr>
-        {#each columns as column, index (index)}<th scope="col">{column}</th>{/each}
+        {#each columns as column, index (index)}<th scope="col">{withArrowKept(column)}</th>{/each}
       </tr>
     </thead>
     <tbody>

@@ -8,12 +8,16 @@ export interface Alignment {
   errors: number;
   /** Of the reference. */
   tokens: number;
+  by?: keyof typeof SPLITTERS;
 }
 
 const SPLITTERS = {
   words: splitWords,
   // A combining mark by itself is drawn on a dotted circle.
-  characters: (text: string) => [...text.replaceAll(' ', '␣')].map((one) => one.replace(/\p{M}/u, '◌$&')),
+  characters(text: string) {
+    const letters = [...text.replaceAll(' ', '␣')];
+    return /\p{M}/u.test(text) ? letters.map((one) => one.replace(/\p{M}/u, '◌$&')) : letters;
+  },
 };
 
 export function alignTexts(
@@ -23,7 +27,7 @@ export function alignTexts(
 ): Alignment {
   const [wanted, given] = [reference, hypothesis].map(SPLITTERS[by]);
   const steps = align(wanted, given);
-  return { steps, errors: steps.filter(({ kind }) => kind !== 'hit').length, tokens: wanted.length };
+  return { steps, errors: steps.filter(({ kind }) => kind !== 'hit').length, tokens: wanted.length, by };
 }
 
 export function errorRate({ errors, tokens }: Alignment): number {
