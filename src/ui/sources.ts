@@ -72,6 +72,10 @@ export function librarySource({ id, commit }: LibraryModel): InputSource {
   return { kind: 'library', id, commit, items: [] };
 }
 
+export function libraryModel(model: LibraryModel): ModelChoice {
+  return { name: model.id, source: librarySource(model) };
+}
+
 /** Dropped or picked items, taken to be a model. */
 export function localModel(items: Item[]): ModelChoice {
   return { name: items.map(({ name }) => name).join(', '), source: { kind: 'local', items } };

@@ -13,7 +13,7 @@ export function exposeService(service: object): void {
   void holdLifeLock().then((lifeLock) => postMessage({ lifeLock } satisfies Life));
 }
 
-export function describeError(error: unknown): Failure {
+function describeError(error: unknown): Failure {
   if (error instanceof NeedsAnswer)
     return { kind: 'question', message: error.message, question: error.question };
   if (error instanceof BadClips) return { kind: 'badClips', message: error.message, clips: [...error.clips] };

@@ -1,6 +1,7 @@
 import { chunks, defined } from '../../base/collections.ts';
+import { Stage, type Job } from '../../base/job.ts';
 import { fetchSample, SAMPLE } from './sample.ts';
-import { BATCH_FILES, entryNode, handleNode, walk, type FoundFile, type TreeNode } from './tree.ts';
+import { entryNode, handleNode, walk, type FoundFile, type TreeNode } from './tree.ts';
 
 /** One file or folder that the user dropped or picked. It can be stored, and sent to a worker. */
 export interface Item {
@@ -59,13 +60,16 @@ export async function droppedItems(transfer: DataTransfer): Promise<Item[]> {
   );
 }
 
+/** To send a picked file to a worker, Chromium asks the disk for its size, and the page waits. So few go at a time. */
+const PICKED_BATCH_FILES = 16;
+
 /** From a file input: one folder, which may be empty, or loose files. */
 export function pickedItems(files: File[]): Item[] {
   const name = files.at(0)?.webkitRelativePath.split('/')[0] ?? 'The chosen folder';
   if (!name) return files.map(fileItem);
   return [
     newItem(name, true, function* () {
-      for (const batch of chunks(files, BATCH_FILES)) {
+      for (const batch of chunks(files, PICKED_BATCH_FILES)) {
         const found = batch.map((file) => ({ path: file.webkitRelativePath, file }));
         yield found.filter(({ path }) => !path.includes('/.'));
       }
@@ -127,8 +131,11 @@ export async function accessTo(items: readonly Item[]): Promise<'open' | 'ask' |
 }
 
 /** Every file of some items, listed on the page itself: for a few clips, and not for a corpus. */
-export async function filesIn(items: readonly Item[]): Promise<FoundFile[]> {
+export async function filesIn(items: readonly Item[], job: Job = {}): Promise<FoundFile[]> {
   const [next, files] = [fileFeed(items), [] as FoundFile[]];
-  for (const { key } of items) for (let batch; (batch = await next(key));) files.push(...batch);
+  const stage = new Stage(job, 'Listing files', Infinity, 'files');
+  for (const { key } of items) {
+    for (let batch; (batch = await next(key)); await stage.advance(batch.length)) files.push(...batch);
+  }
   return files;
 }

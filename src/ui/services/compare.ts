@@ -4,6 +4,7 @@ import type { Job } from '../../base/job.ts';
 import { ErrorList, type ErrorFilter, type ErrorPage } from '../../engine/compare/errors.ts';
 import { importResults, isResultFile, type Imported } from '../../engine/compare/import.ts';
 import { pairResults, type Pair } from '../../engine/compare/pair.ts';
+import type { Result } from '../../engine/result.ts';
 import { outputFiles } from '../../engine/sounds/outputs.ts';
 import { withPesq } from '../../engine/sounds/pesq.ts';
 import {
@@ -85,6 +86,15 @@ export class CompareService {
       lines.push(new Blob([lines.length > 0 ? ',\n' : '', json]));
     }
     return new Blob(['[\n', ...lines, '\n]\n']);
+  }
+
+  hasOutputAudio(result: Pick<Result, 'id' | 'predictions'>): Promise<boolean> {
+    return outputFiles(this.store, result, {})
+      .next()
+      .then(
+        ({ done }) => !done,
+        () => false,
+      );
   }
 
   async outputAudio(id: string, job: Job): Promise<Blob> {

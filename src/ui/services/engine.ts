@@ -10,7 +10,7 @@ import type { Result } from '../../engine/result.ts';
 import { noteScoredAudio } from '../../engine/scored-audio.ts';
 import { tunedName } from '../../engine/tuning/describe.ts';
 import { Workbench } from '../../engine/workbench.ts';
-import { shortTaskName } from '../../tasks/registry.ts';
+import { findTask, shortTaskName } from '../../tasks/registry.ts';
 import { suggestTask } from '../../tasks/suggest.ts';
 import type { ModelCard, OpenOptions } from '../../upstreams/upstream.ts';
 import type { Item, NextFiles } from '../files/items.ts';
@@ -31,6 +31,8 @@ export interface PlannedRun {
   key: string;
   title: string;
   modelHash: string;
+  /** Whether its task has a head. */
+  trains: boolean;
 }
 
 export interface FinishedRun {
@@ -90,6 +92,7 @@ export class EngineService {
     return {
       plan,
       modelHash: hash,
+      trains: findTask(recipe.task).training !== undefined,
 
       key: await sha256(
         JSON.stringify({ ...recipe, budgetGb: undefined, upstream: hash, data: listingHash, sizes }),

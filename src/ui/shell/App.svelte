@@ -1,11 +1,13 @@
 <script lang="ts">
   import { onMount } from 'svelte';
+  import { largeFolder } from '../state/large-folder.svelte.ts';
   import { queue } from '../state/queue.svelte.ts';
   import { currentRoute } from '../state/route.ts';
   import Benchmark from '../views/benchmark/Benchmark.svelte';
   import Notice from '../widgets/Notice.svelte';
   import DropTarget from './DropTarget.svelte';
   import Header from './Header.svelte';
+  import HiddenNames from './HiddenNames.svelte';
   import { VIEWS, type ViewName } from './views.ts';
 
   const { view, id } = $derived(currentRoute());
@@ -18,6 +20,7 @@
   /** A new view starts at its top, for eyes and for the keyboard. */
   function onhashchange({ oldURL, newURL }: HashChangeEvent) {
     if (oldURL.split('?')[0] === newURL.split('?')[0]) return;
+    largeFolder.name = undefined;
     scrollTo(0, 0);
     main.focus({ preventScroll: true });
   }
@@ -28,6 +31,7 @@
 <button type="button" class="skip" onclick={() => main.focus()}>Skip to the content</button>
 <Header view={load ? view : 'benchmark'} />
 <main bind:this={main} class="stack" tabindex="-1">
+  <HiddenNames />
   {#if !isSecureContext}
     <Notice tone="danger">
       Browsers allow what SUPERB Workbench needs only over HTTPS or from this machine (localhost).

@@ -83,10 +83,10 @@
   nav {
     display: flex;
     flex-basis: 100%;
+    flex-wrap: wrap;
     order: 1;
     justify-content: space-between;
     margin-bottom: -1px;
-    overflow-x: auto;
     font-size: 0.875rem;
   }
   nav a {
@@ -111,6 +111,18 @@
     background: var(--accent);
     color: var(--on-accent);
   }
+  @media (width < 58rem) {
+    nav {
+      margin-inline: -0.3rem;
+      font-size: 0.75rem;
+    }
+
+    nav a {
+      flex-grow: 1;
+      padding: 0.4rem 0.3rem;
+    }
+  }
+
   @media print {
     header {
       display: none;

@@ -6,7 +6,7 @@
   import { takeDrops } from '../state/drops.svelte.ts';
   import { Task } from '../state/task.svelte.ts';
   import Notice from '../widgets/Notice.svelte';
-  import PickButton from '../widgets/PickButton.svelte';
+  import Pickers from '../widgets/Pickers.svelte';
   import ProgressBar from '../widgets/ProgressBar.svelte';
   import { player } from './player.svelte.ts';
   import { audioAccess, giveAudio, regainAudio } from './result-audio.ts';
@@ -72,8 +72,7 @@
               Allow access
             </button>
           {/if}
-          <PickButton label="Choose folder of the audio" folder onpick={receive}>Choose folder</PickButton>
-          <PickButton label="Choose files of the audio" onpick={receive}>Choose files</PickButton>
+          <Pickers what="of the audio" onpick={receive} />
         </div>
       </div>
     </Notice>

@@ -1,7 +1,7 @@
 import { groupBy, sum } from '../../base/collections.ts';
 import { InputError } from '../../base/errors.ts';
 import { plural } from '../../base/format.ts';
-import type { Job } from '../../base/job.ts';
+import type { Job, Progress } from '../../base/job.ts';
 import type { Plan } from '../../engine/plan.ts';
 import { failureOf, type Failure } from '../bridge/failure.ts';
 import { isAtHand, regainAccess, type Item } from '../files/items.ts';
@@ -11,6 +11,7 @@ import { askToPersist } from './persistence.ts';
 import { Records } from './records.ts';
 import { planRequest, runRequest, type Planned } from './requests.ts';
 import { Task } from './task.svelte.ts';
+import { TimeLeft } from './time-left.ts';
 import { exclusively, unfinishedRuns } from './unfinished.ts';
 
 /** With neither a result nor a failure, it is waiting. */
@@ -51,15 +52,12 @@ class Queue {
   /** What the user has given again, by name, in place of items from before a reload. */
   private given: ReadonlyMap<string, Item> = $state.raw(new Map());
 
+  /** Of the current job, once it reports. */
+  private currentSecondsLeft: number | undefined = $state();
+
   get secondsLeft(): number {
-    const { state } = this.run;
-    const progress = state.name === 'working' ? state.progress : undefined;
-    const left = ({ key, seconds }: QueuedJob) => {
-      if (key !== this.current?.key || !progress) return seconds.total;
-      const { stage, secondsLeft } = progress;
-      if (/^(Training|Matching)/.test(stage)) return secondsLeft ?? seconds.training;
-      return ((stage.startsWith('Extracting') && secondsLeft) || seconds.features) + seconds.training;
-    };
+    const left = ({ key, seconds }: QueuedJob) =>
+      (key === this.current?.key ? this.currentSecondsLeft : undefined) ?? seconds.total;
     return sum(this.jobs.filter(isWaiting).map(left));
   }
 
@@ -73,8 +71,11 @@ class Queue {
 
   /** Takes up what other tabs have changed. A job that is known here keeps its items, which this page can read. */
   async load(): Promise<void> {
+    const before = this.jobs;
     const stored = await records.all().catch(() => this.jobs);
     if (this.run.working || this.adding.working) return;
+    // The click or the picker that gave the window its focus may have changed a job meanwhile.
+    if (this.jobs !== before) return this.load();
     const known = (job: QueuedJob) => this.jobs.find(({ key }) => key === job.key) ?? job;
     this.jobs = stored
       .map((job) => ({ ...job, request: known(job).request }))
@@ -84,7 +85,7 @@ class Queue {
   /** Plans each in turn, so that a run that cannot work is refused now and not overnight. A `mark` tells like runs apart. */
   async add(runs: { name: string; request: RunRequest; mark?: string }[]): Promise<void> {
     askToPersist();
-    await this.adding.start(async (job) => {
+    await this.adding.follow(async (job) => {
       const refusals: string[] = [];
       for (const { name, request, mark } of runs) {
         try {
@@ -147,14 +148,14 @@ class Queue {
       job.signal?.throwIfAborted();
       await this.save({ ...queued, failure: failureOf(error) });
     } finally {
-      this.current = undefined;
+      this.current = this.currentSecondsLeft = undefined;
     }
   }
 
   private async execute(queued: QueuedJob, job: Job): Promise<string> {
     job.onProgress?.({ stage: 'Opening files', done: 0, total: 0, unit: 'files' });
     const request = this.requestOf(queued);
-    const { key, plan } = await planRequest(request, job);
+    const { key, plan, trains } = await planRequest(request, job);
     if (key !== queued.key)
       throw new InputError(
         'These are not the files that were queued. Give those again, or queue these afresh.',
@@ -164,7 +165,12 @@ class Queue {
       ...request.settings,
       skipBadClips: queued.skipBadClips || request.settings.skipBadClips,
     };
-    return exclusively(key, () => runRequest({ ...request, settings }, job));
+    const [time, startedAt] = [new TimeLeft(plan.seconds, trains), performance.now()];
+    const onProgress = (progress: Progress) => {
+      this.currentSecondsLeft = time.after(progress, (performance.now() - startedAt) / 1000);
+      job.onProgress?.(progress);
+    };
+    return exclusively(key, () => runRequest({ ...request, settings }, { ...job, onProgress }));
   }
 
   private requestOf({ request }: QueuedJob): RunRequest {

@@ -4,7 +4,7 @@ import type { Job } from '../../base/job.ts';
 import type { ModelCard, UpstreamOptions } from '../../upstreams/upstream.ts';
 import type { Failure } from '../bridge/failure.ts';
 import { engine } from '../bridge/workers.ts';
-import { isAtHand, type Item } from '../files/items.ts';
+import { type Item } from '../files/items.ts';
 import type { OpenedDataset } from '../services/engine.ts';
 import type { TaskChoice } from '../services/tasks.ts';
 import {
@@ -23,9 +23,6 @@ import { formOf, settingsOf, type Form } from './form.ts';
 import { feedOf, planRequest, type Planned } from './requests.ts';
 import { Task } from './task.svelte.ts';
 import type { UnfinishedRun } from './unfinished.ts';
-
-const SKIPPED_NAMES =
-  'Chosen this way, files and folders whose names Windows forbids, such as 12:30.wav, are hidden by the browser. If the corpus has any, drop the folder instead.';
 
 /** What the user has chosen for the next run, and what was understood of it. */
 class Setup {
@@ -54,7 +51,6 @@ class Setup {
   /** Those of a resumed run. Items of the same names take their places, since noise looks like a dataset. */
   private resumedInputs: Inputs = {};
   private planning?: Promise<unknown>;
-  private drops: Promise<unknown> = Promise.resolve();
   /** Counts the user's choices, so that a slow drop cannot replace a later one. */
   private turn = 0;
   private readonly chosenAt: Record<Role, number> = {
@@ -95,9 +91,7 @@ class Setup {
   /** Takes dropped or picked items. With no role, their contents decide. */
   receive(items: Promise<Item[]> | Item[], role?: Role): void {
     const turn = ++this.turn;
-    this.drops = this.drops.then(() =>
-      this.intake.start(async (job) => this.sort(await items, role, turn, job)),
-    );
+    void this.intake.follow(async (job) => this.sort(await items, role, turn, job));
   }
 
   async chooseModel(source: ModelSource | undefined, turn = ++this.turn): Promise<void> {
@@ -272,7 +266,6 @@ class Setup {
       }
       void this.addToModel(pick(sorted.modelExtras));
     }
-    if (!items.every(isAtHand)) return SKIPPED_NAMES;
     return sorted.unused.length > 0
       ? `Not used, being neither a checkpoint nor audio: ${names(sorted.unused)}.`
       : undefined;

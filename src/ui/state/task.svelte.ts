@@ -1,3 +1,4 @@
+import { untrack } from 'svelte';
 import type { Job, Progress } from '../../base/job.ts';
 import { failureOf, type Failure } from '../bridge/failure.ts';
 
@@ -11,6 +12,9 @@ export type TaskState<T> =
 export class Task<T> {
   state: TaskState<T> = $state.raw({ name: 'idle' });
   private controller?: AbortController;
+  /** The end of the last work that was begun, or that waits. */
+  private last: Promise<unknown> = Promise.resolve();
+  private stops = 0;
 
   get value(): T | undefined {
     return this.state.name === 'done' ? this.state.value : undefined;
@@ -27,7 +31,19 @@ export class Task<T> {
   /** Never rejects. Gives undefined if the work failed or was overtaken. */
   start(work: (job: Job) => Promise<T>): Promise<T | undefined> {
     this.state = { name: 'working' };
-    return this.refresh(work);
+    return (this.last = this.refresh(work));
+  }
+
+  /** As {@link start}, but after the work that is under way, so that a second drop does not undo the first. */
+  follow(work: (job: Job) => Promise<T>): Promise<T | undefined> {
+    if (!this.working) return this.start(work);
+    const { stops } = this;
+    const turn = () => {
+      if (this.stops !== stops) return undefined;
+      this.state = { name: 'working' };
+      return this.refresh(work);
+    };
+    return (this.last = this.last.then<T | undefined>(turn));
   }
 
   /** As {@link start}, but what is shown stays until there is progress or an answer. */
@@ -52,13 +68,19 @@ export class Task<T> {
 
   /** Asks the work to stop, and goes on showing it until it has. */
   cancel(): void {
-    this.controller?.abort();
+    this.stop();
     if (this.state.name === 'working') this.state = { ...this.state, cancelling: true };
   }
 
   reset(): void {
-    this.controller?.abort();
+    this.stop();
     this.controller = undefined;
     this.state = { name: 'idle' };
+  }
+
+  /** Work that waits to follow is given up too. */
+  private stop(): void {
+    this.controller?.abort();
+    if (untrack(() => this.working)) this.stops++;
   }
 }

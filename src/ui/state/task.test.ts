@@ -34,3 +34,21 @@ it('shows cancelled work until it has stopped', async () => {
   await work.ended;
   expect(task.failure?.kind).toBe('cancelled');
 });
+
+it('lets work follow in turn, whether or not the work before fails, until it is cancelled', async () => {
+  const task = new Task<string>();
+  const begun: string[] = [];
+  const follow = (name: string) => task.follow(async () => (begun.push(name), name));
+  const first = begin(task);
+  const followers = [follow('a'), follow('b')];
+  expect([first.job.signal!.aborted, begun]).toEqual([false, []]);
+  first.reject(new InputError('bad'));
+  expect(await Promise.all(followers)).toEqual(['a', 'b']);
+
+  const second = begin(task);
+  const waiting = follow('c');
+  task.reset();
+  expect(await follow('d')).toBe('d');
+  second.resolve('late');
+  expect([await waiting, task.value, begun]).toEqual([undefined, 'd', ['a', 'b', 'd']]);
+});

@@ -4,13 +4,21 @@
   import FailureNotice from './FailureNotice.svelte';
   import ProgressBar from './ProgressBar.svelte';
 
-  let { task, label, children }: { task: Task<T>; label: string; children: Snippet<[T]> } = $props();
+  interface Props {
+    task: Task<T>;
+    label: string;
+    /** For work that the user began, and can begin again. */
+    cancellable?: boolean;
+    children?: Snippet<[T]>;
+  }
+
+  let { task, label, cancellable, children }: Props = $props();
 </script>
 
 {#if task.state.name === 'working'}
-  <ProgressBar {label} state={task.state} />
+  <ProgressBar {label} state={task.state} oncancel={cancellable ? () => task.reset() : undefined} />
 {:else if task.state.name === 'failed'}
   <FailureNotice failure={task.state.failure} />
 {:else if task.state.name === 'done'}
-  {@render children(task.state.value)}
+  {@render children?.(task.state.value)}
 {/if}

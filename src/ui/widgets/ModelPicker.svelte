@@ -1,16 +1,15 @@
 <script lang="ts">
   import { onMount } from 'svelte';
-  import type { LibraryModel } from '../../store/models.ts';
   import type { UpstreamOptions } from '../../upstreams/upstream.ts';
   import type { Failure } from '../bridge/failure.ts';
   import type { Item } from '../files/items.ts';
-  import { BASELINES, librarySource, localModel, type ModelChoice } from '../sources.ts';
+  import { libraryModel, localModel, type ModelChoice } from '../sources.ts';
   import { library } from '../state/library.svelte.ts';
-  import { setup } from '../state/setup.svelte.ts';
+  import { modelsAtHand, sourceKey } from '../state/models.ts';
   import ModelQuestion from '../views/benchmark/ModelQuestion.svelte';
   import HubSearch from '../views/library/HubSearch.svelte';
   import FailureNotice from './FailureNotice.svelte';
-  import PickButton from './PickButton.svelte';
+  import Pickers from './Pickers.svelte';
 
   interface Props {
     /** Nothing is opened here: pass `source` and `answers` to an `Opener`. */
@@ -25,22 +24,8 @@
 
   onMount(() => void library.refresh());
 
-  const fromLibrary = (model: LibraryModel): ModelChoice => ({
-    name: model.id,
-    source: librarySource(model),
-  });
-  const keyOf = ({ source }: ModelChoice) => JSON.stringify(source);
-
   const choices = $derived(
-    [
-      ...setup.opened.filter(({ source }) => source.kind !== 'baseline'),
-      ...(library.models.value ?? []).filter(({ complete, system }) => complete && !system).map(fromLibrary),
-      ...(baselines ? BASELINES : []).map((name): ModelChoice => ({
-        name: name.toUpperCase(),
-        source: { kind: 'baseline', name },
-      })),
-      ...(chosen ? [chosen] : []),
-    ].filter((choice, at, all) => all.findIndex((other) => keyOf(other) === keyOf(choice)) === at),
+    modelsAtHand(...(chosen ? [chosen] : [])).filter(({ source }) => baselines || source.kind !== 'baseline'),
   );
 
   const pickLocal = (items: Item[]) => onpick(localModel(items));
@@ -63,10 +48,10 @@
   {/if}
   {#if choices.length > 0}
     <div class="row">
-      {#each choices as choice (keyOf(choice))}
+      {#each choices as choice (sourceKey(choice))}
         <button
           type="button"
-          aria-pressed={chosen !== undefined && keyOf(chosen) === keyOf(choice)}
+          aria-pressed={chosen !== undefined && sourceKey(chosen) === sourceKey(choice)}
           onclick={() => onpick(choice)}
         >
           {choice.name}
@@ -77,11 +62,10 @@
   <div class="row spread zone" data-drop="model">
     <span class="hint">Drop a checkpoint here</span>
     <div class="row">
-      <PickButton label="Choose folder of the model" folder onpick={pickLocal}>Choose folder</PickButton>
-      <PickButton label="Choose files of the model" onpick={pickLocal}>Choose files</PickButton>
+      <Pickers what="of the model" large={false} onpick={pickLocal} />
     </div>
   </div>
-  <HubSearch onready={(model) => onpick(fromLibrary(model))} />
+  <HubSearch onready={(model) => onpick(libraryModel(model))} />
 </div>
 
 <style>

@@ -1,18 +1,13 @@
 <script lang="ts">
-  import { pickLargeFolder, type Item } from '../../files/items.ts';
+  import { type Item } from '../../files/items.ts';
   import type { Role } from '../../sources.ts';
   import { setup } from '../../state/setup.svelte.ts';
   import Icon, { type IconName } from '../../widgets/Icon.svelte';
-  import PickButton from '../../widgets/PickButton.svelte';
+  import Pickers from '../../widgets/Pickers.svelte';
 
   let { role, icon, title, about }: { role: Role; icon: IconName; title: string; about: string } = $props();
 
   const onpick = (items: Item[]) => setup.receive(items, role);
-
-  async function chooseLarge() {
-    const items = await pickLargeFolder();
-    if (items.length > 0) onpick(items);
-  }
 </script>
 
 <div class="zone">
@@ -20,18 +15,7 @@
   <strong>{title}</strong>
   <p class="hint">{about}</p>
   <div class="row">
-    <PickButton label="Choose folder of the {role}" folder {onpick}>Choose folder</PickButton>
-    <PickButton label="Choose files of the {role}" {onpick}>Choose files</PickButton>
-    {#if role === 'dataset' && window.showDirectoryPicker}
-      <button
-        type="button"
-        aria-label="Choose large folder"
-        title="For more than a few thousand files"
-        onclick={chooseLarge}
-      >
-        Large folder
-      </button>
-    {/if}
+    <Pickers what="of the {role}" large={role === 'dataset'} {onpick} />
   </div>
 </div>
 

@@ -3,6 +3,7 @@
   import { SUGGESTED_TEXT_ENCODER } from '../../../tasks/retrieval.ts';
   import { INPUT_ROLES, itemsOf, librarySource, type InputRole } from '../../sources.ts';
   import { setup } from '../../state/setup.svelte.ts';
+  import LargeFolderButton from '../../widgets/LargeFolderButton.svelte';
   import PickButton from '../../widgets/PickButton.svelte';
   import HubSearch from '../library/HubSearch.svelte';
 
@@ -68,7 +69,9 @@
         >
           {choose}
         </PickButton>
-        {#if role === 'textEncoder'}
+        {#if role === 'noise'}
+          <LargeFolderButton onpick={(items) => setup.receive(items, role)} />
+        {:else if role === 'textEncoder'}
           <div class="hub stack tight">
             <HubSearch
               label="Hugging Face id of the text encoder"

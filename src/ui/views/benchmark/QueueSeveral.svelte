@@ -1,8 +1,8 @@
 <script lang="ts">
   import { onMount } from 'svelte';
   import { plural } from '../../../base/format.ts';
-  import { BASELINES, librarySource, type ModelChoice, type ModelSource } from '../../sources.ts';
   import { library } from '../../state/library.svelte.ts';
+  import { modelsAtHand, sourceKey } from '../../state/models.ts';
   import { queue } from '../../state/queue.svelte.ts';
   import { setup } from '../../state/setup.svelte.ts';
 
@@ -11,29 +11,16 @@
   const uid = $props.id();
   onMount(() => void library.refresh());
 
-  const idOf = (source?: ModelSource) =>
-    source?.kind === 'local' ? source.items[0].key : source?.kind === 'library' ? source.id : source?.name;
-  const models = $derived.by(() => {
-    const all: ModelChoice[] = [
-      ...setup.opened,
-      ...(library.models.value ?? [])
-        .filter(({ complete }) => complete)
-        .map((model) => ({ name: model.id, source: librarySource(model) })),
-      ...BASELINES.map((name) => ({ name, source: { kind: 'baseline' as const, name } })),
-    ];
-    return all.filter(
-      ({ source }, at) => all.findIndex((other) => idOf(other.source) === idOf(source)) === at,
-    );
-  });
+  const models = $derived(modelsAtHand());
   const tasks = $derived(setup.dataset.value?.tasks ?? []);
 
-  let modelIds = $state([idOf(setup.modelSource)]);
+  let modelIds = $state(setup.modelSource ? [sourceKey({ source: setup.modelSource })] : []);
   let taskIds = $state([setup.form.task]);
 
   /** Model by model, so that each is opened once. */
   function onsubmit() {
     const runs = models
-      .filter(({ source }) => modelIds.includes(idOf(source)))
+      .filter((model) => modelIds.includes(sourceKey(model)))
       .flatMap((model) =>
         tasks
           .filter(({ id }) => taskIds.includes(id))
@@ -52,8 +39,8 @@
     <div class="field" role="group" aria-label="Models">
       <span>Models</span>
       <div class="choices">
-        {#each models as { name, source } (idOf(source))}
-          <label><input type="checkbox" value={idOf(source)} bind:group={modelIds} />{name}</label>
+        {#each models as model (sourceKey(model))}
+          <label><input type="checkbox" value={sourceKey(model)} bind:group={modelIds} />{model.name}</label>
         {/each}
       </div>
       <p class="hint">Any model that you drop or download is offered here.</p>

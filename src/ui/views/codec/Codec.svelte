@@ -5,6 +5,7 @@
   import { markupOf, saveFile } from '../../files/save.ts';
   import { takeDrops } from '../../state/drops.svelte.ts';
   import { currentRoute, href, setParams } from '../../state/route.ts';
+  import Await from '../../widgets/Await.svelte';
   import FailureNotice from '../../widgets/FailureNotice.svelte';
   import Notice from '../../widgets/Notice.svelte';
   import PageHeading from '../../widgets/PageHeading.svelte';
@@ -47,11 +48,7 @@
 />
 
 <Folders />
-{#if sorting.state.name === 'working'}<ProgressBar
-    label="Looking at the folders"
-    state={sorting.state}
-  />{/if}
-{#if sorting.failure}<FailureNotice failure={sorting.failure} />{/if}
+<Await task={sorting} label="Looking at the folders" cancellable />
 
 {#if bench.rows.length > 0}<Listeners bind:this={listeners} />{/if}
 

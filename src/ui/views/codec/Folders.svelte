@@ -3,6 +3,7 @@
   import { plural } from '../../../base/format.ts';
   import { kbpsInName } from '../../../engine/codec/bit-rate.ts';
   import Icon from '../../widgets/Icon.svelte';
+  import LargeFolderButton from '../../widgets/LargeFolderButton.svelte';
   import PickButton from '../../widgets/PickButton.svelte';
   import { bench } from './bench.svelte.ts';
 </script>
@@ -10,7 +11,10 @@
 <section class="card stack tight" aria-label="Folders">
   <div class="row spread">
     <h2>Folders</h2>
-    <PickButton label="Add a folder" folder onpick={(items) => bench.add(items)}>Add a folder</PickButton>
+    <div class="row">
+      <PickButton label="Add a folder" folder onpick={(items) => bench.add(items)}>Add a folder</PickButton>
+      <LargeFolderButton onpick={(items) => bench.add(items)} />
+    </div>
   </div>
   {#if bench.rows.length === 0}
     <div class="stack tight empty">
@@ -91,8 +95,8 @@
     align-items: center;
     gap: 0.5rem;
   }
-  .name {
-    flex: 1 1 19rem;
+  .rows > li > .name {
+    flex: 1 1 8rem;
     overflow-wrap: anywhere;
     cursor: pointer;
   }

@@ -5,6 +5,7 @@
   import type { Item } from '../../files/items.ts';
   import { href } from '../../state/route.ts';
   import SystemPicker from '../../systems/SystemPicker.svelte';
+  import LargeFolderButton from '../../widgets/LargeFolderButton.svelte';
   import PickButton from '../../widgets/PickButton.svelte';
   import { watchSummaries } from '../results/catalogue.svelte.ts';
   import HeadInputs from '../try/HeadInputs.svelte';
@@ -58,6 +59,7 @@
       >
         Choose a dataset
       </PickButton>
+      <LargeFolderButton onpick={(items) => (bench.transcripts = items)} />
     </div>
   {/if}
   {#each results ?? [] as result (result.id)}

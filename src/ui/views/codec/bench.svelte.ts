@@ -56,7 +56,7 @@ class CodecBench {
   }
 
   async add(items: Item[] | Promise<Item[]>): Promise<void> {
-    const found = await this.sorting.start(async (job) => {
+    const found = await this.sorting.follow(async (job) => {
       const given = await items;
       return service.call((own, link) => own.sort(given, feedOf(given), link), job);
     });

@@ -9,6 +9,7 @@
   import ResultFiles from '../../sound/ResultFiles.svelte';
   import { currentRoute, href, setParams, type Params } from '../../state/route.ts';
   import { Task } from '../../state/task.svelte.ts';
+  import AddressSearch from '../../widgets/AddressSearch.svelte';
   import Await from '../../widgets/Await.svelte';
   import FailureNotice from '../../widgets/FailureNotice.svelte';
   import Icon from '../../widgets/Icon.svelte';
@@ -141,16 +142,7 @@
   {@render chooser('Speaker', 'speaker', speaker, opening.value?.speakers ?? [])}
   <label class="field">
     <span>Search</span>
-    <input
-      type="search"
-      placeholder="A name, or words"
-      {@attach (input) => {
-        // The address lags behind the keys, and must not undo them.
-        const asked = text ?? '';
-        if (document.activeElement !== input) input.value = asked;
-      }}
-      oninput={({ currentTarget }) => narrow({ q: currentTarget.value })}
-    />
+    <AddressSearch param="q" placeholder="A name, or words" />
   </label>
 </section>
 

@@ -5,6 +5,7 @@
   import { plural } from '../../../base/format.ts';
   import { LISTED_TASKS, searchTasks, type ListedTask } from '../../../tasks/dynamic/catalogue.ts';
   import { currentRoute, setParams } from '../../state/route.ts';
+  import AddressSearch from '../../widgets/AddressSearch.svelte';
   import TokenField from '../library/TokenField.svelte';
   import { hub } from './hub.svelte.ts';
   import HubAction from './HubAction.svelte';
@@ -34,12 +35,10 @@
 
 <section class="card stack" aria-label="Find a task">
   <div class="row">
-    <input
-      type="search"
+    <AddressSearch
+      param="q"
       aria-label="Search the tasks, or give a Hub dataset’s owner/name"
       placeholder="Search, or give a Hub dataset’s owner/name"
-      value={q}
-      oninput={({ currentTarget }) => setParams({ q: currentTarget.value })}
     />
     <select
       aria-label="Phase"
@@ -99,9 +98,6 @@
 {/if}
 
 <style>
-  input {
-    flex: 1 1 16rem;
-  }
   select {
     width: auto;
   }

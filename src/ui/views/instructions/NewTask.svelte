@@ -32,7 +32,7 @@
   let form: ExportForm = $state('parquet');
 
   function use({ source }: OpenedTask) {
-    void bench.adding.start((job) => bench.add(source, job));
+    void bench.adding.follow((job) => bench.add(source, job));
     go('instructions');
   }
 </script>
@@ -54,7 +54,7 @@
   done={draft !== undefined}
   onclear={draft && (() => maker.draft.reset())}
 >
-  <Await task={maker.draft} label="Reading the dataset">
+  <Await task={maker.draft} label="Reading the dataset" cancellable>
     {#snippet children({ dataset })}
       <p><strong>{dataset.name}</strong> <span class="hint">{dataset.description}</span></p>
     {/snippet}

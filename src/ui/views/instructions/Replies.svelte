@@ -9,8 +9,8 @@
   import type { InstructionService } from '../../services/instructions.ts';
   import { currentRoute, href, setParams } from '../../state/route.ts';
   import { Task } from '../../state/task.svelte.ts';
+  import AddressSearch from '../../widgets/AddressSearch.svelte';
   import Await from '../../widgets/Await.svelte';
-  import FailureNotice from '../../widgets/FailureNotice.svelte';
   import Notes from '../../widgets/Notes.svelte';
   import Pager from '../../widgets/Pager.svelte';
   import PageHeading from '../../widgets/PageHeading.svelte';
@@ -69,7 +69,7 @@
     />
     <Notes notes={standing.notes} />
     {#if !audio && rows.some(({ clips }) => clips > 0)}
-      {#if bench.adding.failure}<FailureNotice failure={bench.adding.failure} />{/if}
+      <Await task={bench.adding} label="Reading" cancellable />
       <Zone
         what="the task"
         about="To hear its clips, give {task} again."
@@ -91,12 +91,10 @@
               Out of option ({formatCount(outOfOption)})
             </option>{/if}
         </select>
-        <input
-          type="search"
+        <AddressSearch
+          param="q"
           aria-label="Find in the rows"
           placeholder="Find an id, label, reply or instruction"
-          value={q}
-          oninput={({ currentTarget }) => setParams({ q: currentTarget.value, page: undefined })}
         />
       </div>
       <ul>
@@ -116,9 +114,7 @@
   select {
     width: auto;
   }
-  input {
-    flex: 1 1 14rem;
-  }
+
   ul {
     padding: 0;
   }

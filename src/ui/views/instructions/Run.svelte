@@ -29,7 +29,7 @@
 
   function addSample() {
     const items = [SAMPLE];
-    void bench.adding.start(async (job) => {
+    void bench.adding.follow(async (job) => {
       const { design } = await instructions.call(
         (service, link) => service.design(items, SAMPLE_TASK, feedOf(items), link),
         job,
@@ -45,7 +45,7 @@
       {#each bench.tasks as task (task.name)}<TaskRow {task} />{/each}
     </ul>
   {/if}
-  <Await task={bench.adding} label="Reading">
+  <Await task={bench.adding} label="Reading" cancellable>
     {#snippet children(refused)}<Notes notes={refused.map((reason) => `Not added: ${reason}`)} />{/snippet}
   </Await>
   <Zone
@@ -75,7 +75,7 @@
     </label>
   </div>
   {#if bench.fromFiles}
-    <Await task={bench.predictions} label="Reading the predictions">
+    <Await task={bench.predictions} label="Reading the predictions" cancellable>
       {#snippet children({ description })}
         <label class="field">
           <span>Name of the system</span>
@@ -86,6 +86,7 @@
     </Await>
     <Zone
       what="predictions"
+      large={false}
       about="A file for each task: file_name,prediction, or JSON with sllm_response"
       onpick={(items) => bench.usePredictions(items)}
     />

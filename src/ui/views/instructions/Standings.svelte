@@ -1,5 +1,4 @@
 <script lang="ts">
-  import { onMount } from 'svelte';
   import { plural } from '../../../base/format.ts';
   import { standingTables } from '../../../report/instructions/tables.ts';
   import '../../../report/report.css';
@@ -13,6 +12,7 @@
   import FailureNotice from '../../widgets/FailureNotice.svelte';
   import Icon from '../../widgets/Icon.svelte';
   import PickButton from '../../widgets/PickButton.svelte';
+  import { bench } from './bench.svelte.ts';
   import {
     forgetLeaderboard,
     importing,
@@ -29,7 +29,11 @@
   const keyOf = ([{ system }]: (typeof systems)[number]) => system.hash.slice(0, 12);
   const own = $derived(systems.find((one) => keyOf(one) === currentRoute().params.system) ?? systems.at(0));
 
-  onMount(refreshStandings);
+  // At first, and again as a run behind this page finishes each task.
+  $effect(() => {
+    void bench.finished;
+    void refreshStandings();
+  });
 </script>
 
 <Await task={standings} label="Reading the results">
@@ -127,10 +131,7 @@
   .spread > p {
     flex: 1 1 18rem;
   }
-  .report :global(.r-table thead th) {
-    vertical-align: bottom;
-    white-space: normal;
-  }
+
   .report :global(.r-table th:first-child) {
     min-width: 11rem;
   }

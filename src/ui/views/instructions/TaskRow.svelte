@@ -69,7 +69,7 @@
           </button>
           <span class="hint">{task.origin}</span>
         </div>
-        <Await task={checking} label="Checking">
+        <Await task={checking} label="Checking" cancellable>
           {#snippet children(check)}<Findings {check} />{/snippet}
         </Await>
       </div>

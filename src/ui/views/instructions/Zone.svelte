@@ -1,14 +1,16 @@
 <script lang="ts">
   import type { Item } from '../../files/items.ts';
-  import PickButton from '../../widgets/PickButton.svelte';
+  import Pickers from '../../widgets/Pickers.svelte';
 
   interface Props {
     /** Completes "Drop …". */
     what: string;
     about: string;
+    /** Whether it may be a whole corpus. */
+    large?: boolean;
     onpick: (items: Item[]) => void;
   }
-  let { what, about, onpick }: Props = $props();
+  let { what, about, large, onpick }: Props = $props();
 </script>
 
 <div class="row spread zone">
@@ -17,8 +19,7 @@
     <p class="hint">{about}</p>
   </div>
   <div class="row">
-    <PickButton label="Choose folder of {what}" folder {onpick}>Choose folder</PickButton>
-    <PickButton label="Choose files of {what}" {onpick}>Choose files</PickButton>
+    <Pickers what="of {what}" {large} {onpick} />
   </div>
 </div>
 

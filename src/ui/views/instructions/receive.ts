@@ -8,7 +8,7 @@ import { instructions } from './worker.ts';
 
 /** Sends each thing that a drop holds to its place. With `stay`, tasks do not lead away from the page that is shown. */
 export async function receive(given: Item[] | Promise<Item[]>, stay = false): Promise<void> {
-  await bench.adding.start(async (job) => {
+  await bench.adding.follow(async (job) => {
     const items = await given;
     if (items.length === 0) return [];
     const contents = await instructions.call(

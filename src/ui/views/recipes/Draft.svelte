@@ -1,13 +1,15 @@
 <script module lang="ts">
-  /** What was pasted outlasts the view. */
+  import type { Draft } from '../../../engine/recipes/draft.ts';
+  import { Task } from '../../state/task.svelte.ts';
+
+  /** What was pasted, and its draft, outlast the view. */
   const pasted = $state({ paper: '', code: '' });
+  const drafting = new Task<Draft>();
 </script>
 
 <script lang="ts">
   import { plural } from '../../../base/format.ts';
-  import type { Draft } from '../../../engine/recipes/draft.ts';
   import { feedOf } from '../../state/requests.ts';
-  import { Task } from '../../state/task.svelte.ts';
   import { itemsOfChoices, type SystemChoice } from '../../systems/choice.ts';
   import SystemPicker from '../../systems/SystemPicker.svelte';
   import { systems } from '../../systems/worker.ts';
@@ -17,7 +19,6 @@
   import { bench } from './bench.svelte.ts';
 
   let choice: SystemChoice | undefined = $state.raw();
-  const drafting = new Task<Draft>();
 
   function draft(drafter: SystemChoice) {
     const [brief, feed] = [{ sources: [pasted.paper, pasted.code] }, feedOf(itemsOfChoices(drafter))];

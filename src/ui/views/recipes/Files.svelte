@@ -5,7 +5,7 @@
   import { takeDrops } from '../../state/drops.svelte.ts';
   import { library } from '../../state/library.svelte.ts';
   import ModelPicker from '../../widgets/ModelPicker.svelte';
-  import PickButton from '../../widgets/PickButton.svelte';
+  import Pickers from '../../widgets/Pickers.svelte';
   import { bench } from './bench.svelte.ts';
   import { isModel, type Need } from './needs.ts';
 
@@ -63,8 +63,7 @@
           </button>
         {:else}
           <div class="row">
-            <PickButton label="Choose folder for {name}" folder {onpick}>Choose folder</PickButton>
-            <PickButton label="Choose files for {name}" {onpick}>Choose files</PickButton>
+            <Pickers what="for {name}" large={need.field === 'data' || need.field === 'noise'} {onpick} />
           </div>
         {/if}
         {#if picking === need.key}

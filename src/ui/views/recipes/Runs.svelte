@@ -18,7 +18,7 @@
   const { verdict, validation, unbound } = $derived(bench);
   const { cells } = $derived(bench.checked);
   const valid = $derived(verdict?.faults.length === 0 ? verdict.runs : undefined);
-  const disabled = $derived(!bench.isReady || runner.busy || queue.run.working);
+  const disabled = $derived(!bench.isReady || runner.busy);
 </script>
 
 <section class="card stack" aria-label="Runs">

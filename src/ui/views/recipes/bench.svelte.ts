@@ -10,10 +10,11 @@ import { parseResult } from '../../../engine/results.ts';
 import { formatHubId, parseHubId } from '../../../upstreams/hub/id.ts';
 import { accessTo, filesIn, regainAccess, type Item } from '../../files/items.ts';
 import { SAMPLE } from '../../files/sample.ts';
-import { itemsIn, itemsOf, librarySource, localModel, type ModelChoice } from '../../sources.ts';
+import { itemsIn, itemsOf, libraryModel, localModel, type ModelChoice } from '../../sources.ts';
 import { library } from '../../state/library.svelte.ts';
 import { originOf } from '../../state/origins.ts';
 import { queue } from '../../state/queue.svelte.ts';
+import { runner } from '../../state/run.svelte.ts';
 import { setup } from '../../state/setup.svelte.ts';
 import { Task } from '../../state/task.svelte.ts';
 import { loadById } from '../results/catalogue.svelte.ts';
@@ -80,7 +81,7 @@ class Bench {
     if (chosen) return chosen;
     const id = isModel(need) ? parseHubId(need.names[0]) : undefined;
     const kept = id && library.models.value?.find((model) => model.complete && model.id === formatHubId(id));
-    if (kept) return { name: kept.id, source: librarySource(kept) };
+    if (kept) return libraryModel(kept);
     const names = need.names.map(lastPart);
     // Many checkpoints are called model.safetensors.
     if (
@@ -113,7 +114,7 @@ class Bench {
 
   /** A recipe, the files that one names, or both. */
   async receive(given: Promise<Item[]> | Item[]): Promise<void> {
-    await this.intake.start(async () => {
+    await this.intake.follow(async () => {
       const items = await given;
       const own = items.find(
         ({ name, folder }) => !folder && extensionOf(name) === 'json' && !/config\.json$/.test(name),
@@ -163,7 +164,8 @@ class Bench {
     if (!queue.adding.value) return;
     this.resultIds.clear();
     this.queued = runs;
-    if (!queue.run.working) await queue.runAll();
+    // A run may have begun in another view during the checks.
+    if (!runner.busy) await queue.runAll();
   }
 }
 

@@ -22,16 +22,14 @@
 
   async function receive(given: Item[] | Promise<Item[]>) {
     askToPersist();
-    const outcome = await task.start(async (job) => {
+    const outcome = await task.follow(async (job) => {
       const items = await given;
       return comparer.call((service, link) => service.importItems(items, feedOf(items), link), job);
     });
     await onimported(outcome ? [...outcome.added, ...outcome.known] : []);
   }
 
-  takeDrops(() =>
-    task.working ? undefined : { title: 'Drop result.json files, or their folders', receive },
-  );
+  takeDrops(() => ({ title: 'Drop result.json files, or their folders', receive }));
 </script>
 
 <div class="row spread">

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { onMount } from 'svelte';
   import { WHY_NO_PESQ } from '../../../datasets/outputs/pesq.ts';
   import type { Result } from '../../../engine/result.ts';
   import type { Provenance } from '../../../engine/summary.ts';
@@ -19,6 +20,14 @@
   let { result, onchange }: { result: Result & Provenance; onchange: () => Promise<unknown> } = $props();
 
   const task = new Task<void>();
+  /** A workspace brings the audio, and a result.json does not. */
+  const stored = new Task<boolean>();
+  onMount(() => {
+    const first = { id: result.id, predictions: result.predictions.slice(0, 1) };
+    if (result.importedFrom)
+      void stored.start(() => comparer.call((service) => service.hasOutputAudio(first)));
+  });
+  const isElsewhere = $derived(result.importedFrom !== undefined && !stored.value);
   const wantsPesq = $derived(takesPesq(result));
 
   const save = () =>
@@ -28,28 +37,26 @@
     });
 
   const receive = (given: Item[] | Promise<Item[]>) =>
-    task.start(async (job) => {
+    task.follow(async (job) => {
       const items = await given;
       await comparer.call((service, link) => service.addPesq(result.id, items, feedOf(items), link), job);
       await onchange();
     });
 
-  takeDrops(() =>
-    wantsPesq && !task.working ? { title: 'Drop a file of PESQ values', receive } : undefined,
-  );
+  takeDrops(() => (wantsPesq ? { title: 'Drop a file of PESQ values', receive } : undefined));
 </script>
 
 <section class="card stack" aria-label="Output audio">
   <div class="row spread">
     <p>
-      {#if result.importedFrom}The output audio is where this result was measured.
+      {#if isElsewhere}The output audio is where this result was measured.
       {:else}Every test clip’s output is kept, with its reference.{/if}
       <span role="status">
         {#if 'pesq' in result.metrics}PESQ is {formatScore(result.metrics.pesq.value)}.{/if}
       </span>
     </p>
     <div class="row">
-      {#if !result.importedFrom}
+      {#if !isElsewhere}
         <button type="button" disabled={task.working} onclick={save}>
           <Icon name="download" />Output audio (ZIP)
         </button>

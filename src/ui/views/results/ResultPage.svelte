@@ -35,7 +35,7 @@
   onMount(() => void task.start(load));
 
   function linksOf(shown: StoredResult): [name: string, address: string][] {
-    const { id, importedFrom, isExample } = shown;
+    const { id, isExample } = shown;
     const links: [string, string][] = [
       [hasTestScores(shown) ? 'See its errors' : 'See its predictions', href('errors', id)],
       ['Compare it', href('compare', undefined, { result: id, examples: isExample && 'yes' })],
@@ -46,8 +46,8 @@
     const layers = Math.max(shown.layerWeights.length, shown.layerScores.length);
     if (layers > 1 && !shown.tuning && (hasLayerLab || !isExample))
       links.push(['Explore its layers', href('layers', undefined, { result: id })]);
-    // These need the trained head, which stays where the result was measured.
-    if (importedFrom || isExample) return links;
+    // These need the trained head. A workspace brings it, and they ask for that of any other import.
+    if (isExample) return links;
     if (shown.sweep.length > 0 && shown.details.kind !== 'retrieval')
       links.push(['Try its head', href('try', id)]);
     if (hasStressTest(shown)) links.push(['Stress it', href('stress', id)]);

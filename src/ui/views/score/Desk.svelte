@@ -4,8 +4,10 @@
   import { pickedItems } from '../../files/items.ts';
   import { takeDrops } from '../../state/drops.svelte.ts';
   import { currentRoute, go, href, setParams } from '../../state/route.ts';
+  import Await from '../../widgets/Await.svelte';
   import FailureNotice from '../../widgets/FailureNotice.svelte';
   import Icon from '../../widgets/Icon.svelte';
+  import LargeFolderButton from '../../widgets/LargeFolderButton.svelte';
   import Notice from '../../widgets/Notice.svelte';
   import PageHeading from '../../widgets/PageHeading.svelte';
   import PickButton from '../../widgets/PickButton.svelte';
@@ -84,6 +86,7 @@
       <PickButton label="Choose a folder" folder onpick={(items) => desk.add(items)}>
         Choose a folder
       </PickButton>
+      <LargeFolderButton onpick={(items) => desk.add(items)} />
       <button
         type="button"
         class={{ primary: !listed }}
@@ -95,8 +98,7 @@
   </section>
 {/if}
 
-{#if sorting.state.name === 'working'}<ProgressBar label="Looking at the files" state={sorting.state} />{/if}
-{#if sorting.failure}<FailureNotice failure={sorting.failure} />{/if}
+<Await task={sorting} label="Looking at the files" cancellable />
 
 {#if scores.state.name === 'working'}
   <div class="card">

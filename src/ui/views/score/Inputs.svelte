@@ -2,6 +2,7 @@
   import { formatBytes } from '../../../base/format.ts';
   import type { Role } from '../../../engine/scoring/roles.ts';
   import Icon from '../../widgets/Icon.svelte';
+  import LargeFolderButton from '../../widgets/LargeFolderButton.svelte';
   import PickButton from '../../widgets/PickButton.svelte';
   import { desk } from './desk.svelte.ts';
 
@@ -23,6 +24,7 @@
     <div class="row">
       <PickButton label="Add files" onpick={(items) => desk.add(items)}>Add files</PickButton>
       <PickButton label="Add a folder" folder onpick={(items) => desk.add(items)}>Add a folder</PickButton>
+      <LargeFolderButton onpick={(items) => desk.add(items)} />
       <button type="button" class="quiet" onclick={onclear}>Clear</button>
     </div>
   </div>

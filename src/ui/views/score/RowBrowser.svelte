@@ -6,6 +6,7 @@
   import Section from '../../../report/widgets/Section.svelte';
   import { currentRoute, setParams } from '../../state/route.ts';
   import { Task } from '../../state/task.svelte.ts';
+  import AddressSearch from '../../widgets/AddressSearch.svelte';
   import Await from '../../widgets/Await.svelte';
   import { oneOf } from './address.ts';
   import { desk } from './desk.svelte.ts';
@@ -43,11 +44,7 @@
     </label>
     <label class="field">
       <span>Find an id or a word</span>
-      <input
-        type="search"
-        value={find}
-        oninput={({ currentTarget }) => setParams({ find: currentTarget.value, page: undefined })}
-      />
+      <AddressSearch param="find" />
     </label>
   </div>
   <Await {task} label="Ranking the rows">

@@ -26,15 +26,15 @@ class Desk {
   }
 
   /** A file that is dropped again takes the place and the role of its earlier self. */
-  async add(items: Item[] | Promise<Item[]>, role?: Role): Promise<void> {
-    const found = await this.sorting.start(async (job) => {
+  async add(items: Item[] | Promise<Item[]>): Promise<void> {
+    const found = await this.sorting.follow(async (job) => {
       const given = await items;
       return scoring.call((service, link) => service.sort(given, feedOf(given), link), job);
     });
     if (!found) return;
     const earlier = (input: Input) =>
       this.inputs.find(({ path, bytes }) => path === input.path && bytes === input.bytes);
-    const added = found.map((input) => ({ ...input, role: role ?? earlier(input)?.role ?? input.role }));
+    const added = found.map((input) => ({ ...input, role: earlier(input)?.role ?? input.role }));
     const replaced = found.map(earlier);
     this.inputs = [...this.inputs.filter((input) => !replaced.includes(input)), ...added];
   }

@@ -94,7 +94,9 @@
       {/if}
     </div>
 
-    {#if hits.length === 0}
+    {#if ranking.hits.length === 0}
+      <Notice><p>Nothing in these recordings could be aligned with the query. Try a shorter one.</p></Notice>
+    {:else if hits.length === 0}
       <Notice>
         <p>
           The closest sound scores {ranking.hits[0].score.toFixed(2)}, which is under the threshold. Another

@@ -2,7 +2,7 @@
   import { formatBytes } from '../../../base/format.ts';
   import { SUGGESTED_MODEL } from '../../../engine/find/layers.ts';
   import { CATALOGUE } from '../../../upstreams/hub/catalogue.ts';
-  import { librarySource, type ModelChoice } from '../../sources.ts';
+  import { libraryModel, type ModelChoice } from '../../sources.ts';
   import ModelPicker from '../../widgets/ModelPicker.svelte';
   import ProgressBar from '../../widgets/ProgressBar.svelte';
   import Step from '../benchmark/Step.svelte';
@@ -35,10 +35,7 @@
       word in other voices too.
     </p>
     {#if fetching}
-      <HubLookup
-        id={SUGGESTED_MODEL}
-        onready={(kept) => onpick({ name: kept.id, source: librarySource(kept) })}
-      />
+      <HubLookup id={SUGGESTED_MODEL} onready={(kept) => onpick(libraryModel(kept))} />
     {:else}
       <div class="row">
         <button type="button" onclick={() => (fetching = true)}>

@@ -5,10 +5,9 @@
   import type { KeyedExample } from '../../services/search.ts';
   import PlayButton from '../../sound/PlayButton.svelte';
   import Recorder from '../../sound/Recorder.svelte';
-  import FailureNotice from '../../widgets/FailureNotice.svelte';
+  import Await from '../../widgets/Await.svelte';
   import Icon from '../../widgets/Icon.svelte';
   import PickButton from '../../widgets/PickButton.svelte';
-  import ProgressBar from '../../widgets/ProgressBar.svelte';
   import Step from '../benchmark/Step.svelte';
   import Envelope from './Envelope.svelte';
   import RegionChooser from './RegionChooser.svelte';
@@ -85,11 +84,7 @@
       </p>
     </div>
   </div>
-  {#if adding.state.name === 'working'}
-    <ProgressBar label="Reading the example" state={adding.state} />
-  {:else if adding.failure}
-    <FailureNotice failure={adding.failure} />
-  {/if}
+  <Await task={adding} label="Reading the example" cancellable />
   {#if selecting}<RegionChooser sound={selecting} {onclose} />{/if}
 </Step>
 

@@ -4,7 +4,7 @@
   import FailureNotice from '../../widgets/FailureNotice.svelte';
   import Lines from '../../widgets/Lines.svelte';
   import Notice from '../../widgets/Notice.svelte';
-  import PickButton from '../../widgets/PickButton.svelte';
+  import Pickers from '../../widgets/Pickers.svelte';
   import ProgressBar from '../../widgets/ProgressBar.svelte';
   import Step from '../benchmark/Step.svelte';
   import { search } from './search.svelte.ts';
@@ -61,8 +61,7 @@
       <p class="hint">WAV, FLAC, MP3, Ogg, M4A or SPHERE, and the sound of MP4 or WebM video.</p>
     </div>
     <div class="row">
-      <PickButton label="Choose folder of recordings" folder {onpick}>Choose folder</PickButton>
-      <PickButton label="Choose files of recordings" {onpick}>Choose files</PickButton>
+      <Pickers what="of recordings" {onpick} />
       <button type="button" class="primary" onclick={() => search.trySample()}>Try the sample</button>
     </div>
   {/if}

@@ -2,9 +2,8 @@
   import { onMount } from 'svelte';
   import { takeDrops } from '../../state/drops.svelte.ts';
   import { currentRoute, setParams } from '../../state/route.ts';
-  import FailureNotice from '../../widgets/FailureNotice.svelte';
+  import Await from '../../widgets/Await.svelte';
   import PageHeading from '../../widgets/PageHeading.svelte';
-  import ProgressBar from '../../widgets/ProgressBar.svelte';
   import Hits from './Hits.svelte';
   import ModelStep from './ModelStep.svelte';
   import QueryStep from './QueryStep.svelte';
@@ -34,11 +33,7 @@
   about="Say a word, or point at one, and find where else it is spoken. No transcripts or labels are needed, and the recordings stay on this device."
 />
 
-{#if search.sorting.state.name === 'working'}
-  <ProgressBar label="Looking at the files" state={search.sorting.state} />
-{:else if search.sorting.failure}
-  <FailureNotice failure={search.sorting.failure} />
-{/if}
+<Await task={search.sorting} label="Looking at the files" cancellable />
 <div class="steps">
   <RecordingsStep />
   <ModelStep />

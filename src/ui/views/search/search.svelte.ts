@@ -19,7 +19,8 @@ import type { Item, NextFiles } from '../../files/items.ts';
 import { SAMPLE } from '../../files/sample.ts';
 import type { KeyedExample, SearchService, SearchSetup } from '../../services/search.ts';
 import { player } from '../../sound/player.svelte.ts';
-import { itemsOf, librarySource, localModel, type LocalSource, type ModelChoice } from '../../sources.ts';
+import { itemsOf, libraryModel, localModel, type LocalSource, type ModelChoice } from '../../sources.ts';
+import { whileAwake } from '../../state/awake.ts';
 import { library } from '../../state/library.svelte.ts';
 import { askToPersist } from '../../state/persistence.ts';
 import { feedOf } from '../../state/requests.ts';
@@ -98,8 +99,7 @@ class Search {
     if (this.model) return this.chooseLayers(layers);
     await library.refresh();
     const kept = library.models.value?.find(({ id, complete }) => id === SUGGESTED_MODEL && complete);
-    if (!this.model)
-      await this.chooseModel(kept ? { name: kept.id, source: librarySource(kept) } : FBANK, layers);
+    if (!this.model) await this.chooseModel(kept ? libraryModel(kept) : FBANK, layers);
   }
 
   forgetRecordings(others?: LocalSource): void {
@@ -132,7 +132,7 @@ class Search {
     if (!this.isSample) askToPersist();
     const setup = { recordings, model, layers };
     const summary = await this.indexing.start((job) =>
-      call(itemsIn(setup), job, (service, ...rest) => service.open(setup, ...rest)),
+      whileAwake(() => call(itemsIn(setup), job, (service, ...rest) => service.open(setup, ...rest))),
     );
     if (!summary) return;
     this.indexed = { setup, summary };
@@ -164,7 +164,7 @@ class Search {
 
   async add(make: (job: Job) => Promise<Example[]>, replaces?: string): Promise<void> {
     const before = this.examples;
-    await this.adding.start(async (job) => {
+    await this.adding.follow(async (job) => {
       const added = await make(job);
       for (const example of added) heardOf(example, 1);
       const kept = this.examples.filter(({ key }) => key !== replaces);
@@ -175,7 +175,7 @@ class Search {
   }
 
   async remove(example: KeyedExample): Promise<void> {
-    this.adding.reset();
+    if (!this.adding.working) this.adding.reset();
     this.examples = this.examples.filter((other) => other !== example);
     await this.search();
   }

@@ -43,7 +43,7 @@
 
   function receive(given: Item[] | Promise<Item[]>) {
     askToPersist();
-    void task.start(async (job) => {
+    void task.follow(async (job) => {
       const items = await given;
       const imported = await contents.change(() =>
         workspace.call((service, link) => service.import(items, feedOf(items), link), job),
@@ -52,7 +52,7 @@
     });
   }
 
-  takeDrops(() => (task.working ? undefined : { title: 'Drop a workspace to import it', receive }));
+  takeDrops(() => ({ title: 'Drop a workspace to import it', receive }));
 </script>
 
 <section class="card stack" aria-label="Workspace">

@@ -11,6 +11,7 @@
   import type { StressRequest } from '../../services/stress.ts';
   import { player } from '../../sound/player.svelte.ts';
   import PlayButton from '../../sound/PlayButton.svelte';
+  import LargeFolderButton from '../../widgets/LargeFolderButton.svelte';
   import PickButton from '../../widgets/PickButton.svelte';
   import { bench } from './bench.svelte.ts';
 
@@ -90,6 +91,7 @@
         <div class="row whole">
           <span class="hint">Or drop recordings of noise here.</span>
           <PickButton label="Choose folder of noise" folder onpick={useNoise}>Choose folder</PickButton>
+          <LargeFolderButton onpick={useNoise} />
         </div>
       {/if}
     </div>

@@ -19,6 +19,7 @@
   <div data-drop="predictions">
     <Zone
       what="the predictions"
+      large={false}
       about="The export’s stress-test.json, and a file named for each condition: clean.txt, noise_10db.txt, … Each has “id words” lines, or is a table or JSON Lines."
       onpick={(items) => bench.addPredictions(items)}
     />

@@ -6,6 +6,7 @@
   import { takeDrops } from '../../state/drops.svelte.ts';
   import { currentRoute, go } from '../../state/route.ts';
   import { Task } from '../../state/task.svelte.ts';
+  import Await from '../../widgets/Await.svelte';
   import FailureNotice from '../../widgets/FailureNotice.svelte';
   import Icon from '../../widgets/Icon.svelte';
   import Notes from '../../widgets/Notes.svelte';
@@ -55,9 +56,11 @@
     };
   });
 
+  const importCurves = (items: Item[]) => void importing.follow((job) => bench.importCurves(items, job));
+
   function receive(items: Item[], place?: string) {
     const all = (pattern: RegExp) => items.every(({ name, folder }) => !folder && pattern.test(name));
-    if (all(/^curves.*\.json$/i)) void importing.start((job) => bench.importCurves(items, job));
+    if (all(/^curves.*\.json$/i)) importCurves(items);
     else if (place === 'noise') bench.recordings = { kind: 'local', items };
     else if (id) head?.receive(items, place);
     else if (mode === 'elsewhere' && (place === 'predictions' || (!place && all(/\.(txt|[ct]sv|jsonl?)$/i))))
@@ -143,8 +146,8 @@
 
 {#if mode === 'elsewhere'}<Predictions />{/if}
 
-{#if importing.failure}<FailureNotice failure={importing.failure} />{/if}
-<Curves resultId={id} onimport={(items) => importing.start((job) => bench.importCurves(items, job))} />
+<Await task={importing} label="Importing" cancellable />
+<Curves resultId={id} onimport={importCurves} />
 
 <style>
   .modes {

@@ -8,7 +8,7 @@
   import FailureNotice from '../../widgets/FailureNotice.svelte';
   import Icon from '../../widgets/Icon.svelte';
   import Notice from '../../widgets/Notice.svelte';
-  import PickButton from '../../widgets/PickButton.svelte';
+  import Pickers from '../../widgets/Pickers.svelte';
   import { aboutTime } from '../benchmark/time.ts';
   import QueueRow from './QueueRow.svelte';
 
@@ -54,13 +54,12 @@
   {#if needed && !queue.run.working}
     <Notice>
       <div class="row">
-        <p>
+        <p class="needed">
           {missing.every(({ handle }) => handle)
             ? 'The browser may ask before it reads these again, unless you drop them here'
             : 'Drop or choose these again before you run the queue'}: {needed}.
         </p>
-        <PickButton label="Choose folder for the queue" folder {onpick}>Choose folder</PickButton>
-        <PickButton label="Choose files for the queue" {onpick}>Choose files</PickButton>
+        <Pickers what="for the queue" {onpick} />
       </div>
     </Notice>
   {/if}
@@ -79,6 +78,10 @@
   p {
     flex: 1 1 10rem;
   }
+  .needed {
+    flex-basis: 18rem;
+  }
+
   ul {
     margin-block: -0.75rem;
   }

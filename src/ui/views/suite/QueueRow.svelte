@@ -48,6 +48,10 @@
 </li>
 
 <style>
+  li > div:first-child {
+    flex-basis: 8rem;
+  }
+
   .wide {
     width: 100%;
   }

@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { Standing } from '../../../engine/suite/standings.ts';
+  import { familyTable } from '../../../report/standings/families.ts';
   import { takeDrops } from '../../state/drops.svelte.ts';
   import { standingsDocument } from '../../../report/document.ts';
   import Standings from '../../../report/standings/Standings.svelte';
@@ -52,17 +53,20 @@
   {#snippet children(standings)}
     <div bind:this={shown}><Standings {standings} hrefOf={({ id }) => href('results', id)} /></div>
     {#if standings.length > 0}
+      {const submitted = $derived(familyTable(standings, 'SUPERB').standings)}
       <section class="card stack tight" aria-label="Downloads">
         <div class="row spread">
           <h2>Downloads</h2>
           <button type="button" onclick={save}><Icon name="download" />standings.html</button>
         </div>
-        <p class="hint">
-          A model's predict.zip holds its test predictions as the SUPERB leaderboard takes them.
-        </p>
-        <ul class="rows">
-          {#each standings as standing (standing.key)}<Submission {standing} />{/each}
-        </ul>
+        {#if submitted.length > 0}
+          <p class="hint">
+            A model's predict.zip holds its test predictions as the SUPERB leaderboard takes them.
+          </p>
+          <ul class="rows">
+            {#each submitted as standing (standing.key)}<Submission {standing} />{/each}
+          </ul>
+        {/if}
       </section>
     {/if}
   {/snippet}

@@ -4,6 +4,7 @@
   import { fileError } from '../../../base/errors.ts';
   import { baseName, compareText } from '../../../base/files.ts';
   import { formatCount } from '../../../base/format.ts';
+  import type { Job } from '../../../base/job.ts';
   import { formatScore } from '../../../report/format.ts';
   import { filesIn, type Item } from '../../files/items.ts';
   import type { HeadFacts } from '../../services/head-facts.ts';
@@ -20,6 +21,7 @@
   import Notice from '../../widgets/Notice.svelte';
   import PageHeading from '../../widgets/PageHeading.svelte';
   import PickButton from '../../widgets/PickButton.svelte';
+  import ProgressBar from '../../widgets/ProgressBar.svelte';
   import AttemptCard from './AttemptCard.svelte';
   import { HeadBench, MOST_CLIPS, type Attempt } from './bench.svelte.ts';
   import Exports from './Exports.svelte';
@@ -68,8 +70,10 @@
     untrack(() => bench.readAll());
   });
 
-  async function sort(items: Item[]): Promise<string | undefined> {
-    const files = (await filesIn(items)).sort((a, b) => compareText(a.path, b.path));
+  async function sort(items: Item[], job: Job): Promise<string | undefined> {
+    if (awaited && bench.model.value && items.some(({ folder }) => folder))
+      return void resultFiles?.receive(items);
+    const files = (await filesIn(items, job)).sort((a, b) => compareText(a.path, b.path));
     if (needsHead) {
       const named = files.filter(({ path }) => /^head-\d+.*\.safetensors$/.test(baseName(path)));
       return void (await bench.keepHead(named.length > 0 ? named : files));
@@ -86,7 +90,8 @@
     return `These are the first ${MOST_CLIPS} of ${formatCount(clips.length)} clips. The command line’s predict takes any number.`;
   }
 
-  const receive = (items: Item[] | Promise<Item[]>) => void intake.start(async () => sort(await items));
+  const receive = (items: Item[] | Promise<Item[]>) =>
+    void intake.follow(async (job) => sort(await items, job));
 
   takeDrops(
     () =>
@@ -101,7 +106,7 @@
   );
 
   function withDataset(purpose: string, then: () => void) {
-    void intake.start(async () => {
+    void intake.follow(async () => {
       if ((await audioAccess(id)).access === 'open') then();
       else awaited = { purpose, then };
       return undefined;
@@ -172,6 +177,9 @@
       </section>
     {/if}
 
+    {#if intake.state.name === 'working' && intake.state.progress?.done}
+      <ProgressBar label="Listing files" state={intake.state} oncancel={() => intake.reset()} />
+    {/if}
     {#if intake.failure}<FailureNotice failure={intake.failure} />{/if}
     {#if intake.value}<Notice><p role="status">{intake.value}</p></Notice>{/if}
     {#if awaited}
