@@ -33,8 +33,8 @@ test('every audio format decodes in the worker to the samples that it has in Nod
   );
   const data = await folder('formats', corpus);
 
-  await app.drop(data);
   await app.button('FBANK').click();
+  await app.drop(data);
   await app.set({ Steps: '1' });
   await app.run();
   const inBrowser = await page.evaluate(checkedAudio);

@@ -1,16 +1,10 @@
-import AxeBuilder from '@axe-core/playwright';
-import type { Page } from '@playwright/test';
 import Papa from 'papaparse';
 import { answered, AWKWARD, classified } from '../testing/comparison.ts';
 import { classFolders } from '../testing/corpora.ts';
 import { expect, SHORT, test, TINY_MODEL } from './app.ts';
+import { expectAccessible, expectSound } from './checks.ts';
 
 test.use({ networkOff: true });
-
-async function expectAccessible(page: Page) {
-  const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
-  expect(violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')).toEqual([]);
-}
 
 test('a researcher compares checkpoints, follows a score to its errors, and exports', async ({
   app,
@@ -33,8 +27,7 @@ test('a researcher compares checkpoints, follows a score to its errors, and expo
     await page.getByRole('link', { name: /the errors of mfcc/ }).click();
     await page.getByLabel('Class').selectOption({ index: 1 });
     await expect(page).toHaveURL(/class=/);
-    await rows.first().getByRole('button', { name: /^Play/ }).click();
-    await expect(page.locator('button.play.active:not(.waiting)')).toBeVisible();
+    await expectSound(page, () => rows.first().getByRole('button', { name: /^Play/ }).click());
     await expectAccessible(page);
   });
 

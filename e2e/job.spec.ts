@@ -48,6 +48,7 @@ test('a dropped model and dataset give a report that is kept until it is deleted
     await expect(rows).toHaveCount(2);
     await rows.first().getByRole('button').click();
     await page.keyboard.press('Escape');
+    await expect(page.locator('dialog')).toHaveCount(0);
     await expect(rows).toHaveCount(2);
     await rows.first().getByRole('button').click();
     await app.button('Delete').click();
@@ -104,8 +105,8 @@ test('a dropped folder gives the files whose names Chromium thinks unsafe', asyn
 });
 
 test('a corpus in its own layout suggests its task', async ({ app, folder }) => {
-  await app.drop(await folder('fluent', fluentSpeechCommands()));
   await app.button('MFCC').click();
+  await app.drop(await folder('fluent', fluentSpeechCommands()));
   await expect(app.task('Intent classification')).toBeChecked();
   await app.set({ Steps: '30' });
   expect((await app.run()).slots.map(({ name }) => name)).toEqual(['action', 'object', 'location']);
@@ -118,8 +119,8 @@ test('markup in names and labels stays text', async ({ app, page, folder }) => {
     corpus[`${take}.wav`] = toneWav(`${take}`, [2 + 8 * (take % 2)]);
     corpus['metadata.csv'] += `${take}.wav,${labels[take % 2]}\n`;
   }
-  await app.drop(join(await folder('marked', below('<b>data', corpus)), '<b>data'));
   await app.button('FBANK').click();
+  await app.drop(join(await folder('marked', below('<b>data', corpus)), '<b>data'));
   await expect(app.step('Dataset')).toContainText(labels[0]);
   await expect(page.locator('main :is(img, b, i, script)')).toHaveCount(0);
   await app.set(SHORT);

@@ -1,13 +1,7 @@
-import AxeBuilder from '@axe-core/playwright';
-import type { Page } from '@playwright/test';
 import { range } from '../src/base/collections.ts';
 import { toneWav } from '../testing/corpora.ts';
 import { expect, SHORT, test, TINY_MODEL } from './app.ts';
-
-async function expectAccessible(page: Page) {
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  expect(violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')).toEqual([]);
-}
+import { expectAccessible } from './checks.ts';
 
 test.use({ networkOff: true });
 
@@ -64,6 +58,7 @@ test('a teacher gives the lesson offline, and then opens a run of their own in t
     ].join('\n'),
   });
   await app.view('Benchmark');
+  await expect(app.step('Model')).toBeVisible();
   await app.drop(TINY_MODEL, tones);
   await app.set(SHORT);
   const { id, metrics } = await app.run();

@@ -1,7 +1,7 @@
-import { AxeBuilder } from '@axe-core/playwright';
 import { mlSuperbCorpus } from '../testing/corpora-ml-superb.ts';
 import { tinySpeech } from '../testing/corpora-xtreme.ts';
 import { expect, SHORT, test } from './app.ts';
+import { expectAccessible } from './checks.ts';
 
 test('ML-SUPERB’s folder gives scores by language, and a place in its standings', async ({
   app,
@@ -23,6 +23,5 @@ test('ML-SUPERB’s folder gives scores by language, and a place in its standing
   await app.view('Suite');
   const table = page.getByRole('table', { name: 'with 1 hour of training' });
   await expect(table.getByRole('row', { name: /^fbank\*/ })).toBeVisible();
-  const { violations } = await new AxeBuilder({ page }).include('.r-standings').analyze();
-  expect(violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')).toEqual([]);
+  await expectAccessible(page, '.r-standings');
 });

@@ -1,11 +1,11 @@
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import AxeBuilder from '@axe-core/playwright';
 import { classFolders } from '../testing/corpora.ts';
 import { mockEndpoint } from '../testing/endpoint.ts';
 import { ROOT } from '../testing/paths.ts';
 import { expect, scoresOf, test, TINY_MODEL } from './app.ts';
+import { expectAccessible } from './checks.ts';
 
 test('a recipe is drafted, mended, bound, validated, run as a grid, and run on the command line', async ({
   app,
@@ -42,14 +42,14 @@ test('a recipe is drafted, mended, bound, validated, run as a grid, and run on t
 
   const clips = await folder('clips', classFolders(5));
   await app.dropOn(region('Files').getByRole('listitem').filter({ hasText: 'data ·' }), clips);
+  await expect(region('Files')).toContainText('bound to clips');
   await app.dropOn(region('Files').getByRole('listitem').filter({ hasText: 'upstream ·' }), TINY_MODEL);
   await app.button('Validate').click();
   await expect(region('Runs')).toContainText(/A smoke run of \d+ clips.*Valid/s);
   await app.button('Run').click();
   await expect(page.getByText('Every row ran on the same data, for 10 steps')).toBeVisible();
   await expect(region('Queue')).toContainText('4 of 4 done');
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  expect(violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')).toEqual([]);
+  await expectAccessible(page);
 
   await region('Queue').getByRole('link', { name: 'fbank, width 4' }).click();
   const first = await app.result();

@@ -1,7 +1,7 @@
-import AxeBuilder from '@axe-core/playwright';
 import { fleursCorpus, tinySpeech } from '../testing/corpora-xtreme.ts';
 import { TINY_TEXT_ENCODER } from '../testing/text-encoders.ts';
 import { expect, SHORT, test } from './app.ts';
+import { expectAccessible } from './checks.ts';
 
 test('FLEURS and a dropped text encoder give a retrieval report, and two seeds a spread in the standings', async ({
   app,
@@ -29,6 +29,5 @@ test('FLEURS and a dropped text encoder give a retrieval report, and two seeds a
   await page.getByText('3 languages in 2 groups').click();
   await expect(page.getByRole('row', { name: /Eastern Europe/ })).toBeVisible();
   await expect(page.locator('.r-standings dl')).toContainText(/Frozen.*bert.*fleurs-asr, mls/s);
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  expect(violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')).toEqual([]);
+  await expectAccessible(page);
 });

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import AxeBuilder from '@axe-core/playwright';
 import { expect, test } from './app.ts';
+import { expectAccessible } from './checks.ts';
 
 const numbered = (count: number, text: (row: number) => string) =>
   Array.from({ length: count }, (_, row) => `u${row} ${text(row)}\n`).join('');
@@ -9,10 +9,6 @@ test('scores the example, dropped files and a track', async ({ app, page, folder
   const score = page.getByTestId('score');
   const section = (title: string | RegExp) =>
     page.locator('section', { has: page.getByRole('heading', { name: title }) });
-  const expectAccessible = async () => {
-    const { violations } = await new AxeBuilder({ page }).analyze();
-    expect(violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')).toEqual([]);
-  };
 
   await app.view('Score');
   await app.button('Try an example').click();
@@ -25,7 +21,7 @@ test('scores the example, dropped files and a track', async ({ app, page, folder
   await expect(section('Before you read this result')).toContainText('utt06');
   await page.getByRole('combobox', { name: 'Show' }).selectOption('Format failures');
   await expect(section('Row by row').getByRole('listitem')).toHaveText([/utt06.*No prediction/]);
-  await expectAccessible();
+  await expectAccessible(page);
 
   const shown = await score.textContent();
   await page.reload();

@@ -1,8 +1,8 @@
-import AxeBuilder from '@axe-core/playwright';
 import { encodeWav } from '../src/audio/encode-wav.ts';
 import { audioFixture } from '../testing/audio.ts';
 import { LONG_TALK, talk, wordPath } from '../testing/spoken-words.ts';
 import { expect, test, TINY_MODEL } from './app.ts';
+import { expectAccessible } from './checks.ts';
 
 const MARKUP = '=1+1<img src=x onerror=alert(1)>.wav';
 
@@ -72,8 +72,7 @@ test('search by example, from the sample to a folder of long recordings', async 
   await app.button('Play hit 3').click();
   await app.button('Open the waveform').click();
   await expect(waveform.locator('polygon')).toBeVisible();
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  expect(violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')).toEqual([]);
+  await expectAccessible(page);
 
   await hits.getByRole('slider', { name: 'Threshold' }).fill('1');
   await expect(hits.getByRole('heading', { name: 'No match' })).toBeVisible();

@@ -1,11 +1,11 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import AxeBuilder from '@axe-core/playwright';
 import type { Page } from '@playwright/test';
 import { Uint8ArrayReader, ZipReader } from '@zip.js/zip.js';
 import { libri2MixMin } from '../testing/corpora-sounds.ts';
 import { expect, SHORT, test, TINY_MODEL } from './app.ts';
+import { expectAccessible } from './checks.ts';
 
 async function expectToPlay(page: Page) {
   const audio = page.getByLabel(/^Output 1 of/).and(page.locator('audio'));
@@ -39,8 +39,7 @@ test('separation: listen, save the audio, add PESQ and try the head', async ({ a
   await app.drop(join(values, 'all.txt'));
   await expect(page.locator('article.report')).toContainText('read from all.txt');
   expect((await app.result()).metrics.pesq.value).toBe(2.5);
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  expect(violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')).toEqual([]);
+  await expectAccessible(page);
 
   writeFileSync(info.outputPath('report.html'), await app.download('report.html'));
   const saved = await page.context().newPage();

@@ -1,6 +1,6 @@
-import AxeBuilder from '@axe-core/playwright';
 import { asvspoof2019, inTheWild } from '../testing/corpora-spoof.ts';
 import { expect, SHORT, test } from './app.ts';
+import { expectAccessible } from './checks.ts';
 
 test('two sets side by side give one spoofing report, and a score file for each', async ({
   app,
@@ -16,8 +16,7 @@ test('two sets side by side give one spoofing report, and a score file for each'
   const { task } = await app.run();
   expect(task.id).toBe('spoof');
   await expect(page.locator('article.report')).toContainText(/By set.*DET curve.*By attack/s);
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  expect(violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')).toEqual([]);
+  await expectAccessible(page);
 
   const names: string[] = [];
   page.on('download', (download) => names.push(download.suggestedFilename()));

@@ -1,7 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import AxeBuilder from '@axe-core/playwright';
 import type { Page } from '@playwright/test';
 import { writePieces } from '../src/cli/output.ts';
 import { saveResult } from '../src/engine/results.ts';
@@ -11,6 +10,7 @@ import { classFolders } from '../testing/corpora.ts';
 import { MemoryStore } from '../testing/memory-store.ts';
 import { fixturePath } from '../testing/paths.ts';
 import { App, expect, SHORT, test } from './app.ts';
+import { expectAccessible } from './checks.ts';
 
 const stored = (name: string) => fixturePath('stored', 'v1', name);
 const MARKUP = '<img src=x onerror=alert(1)>';
@@ -18,11 +18,6 @@ const MARKUP = '<img src=x onerror=alert(1)>';
 const region = (page: Page, name: string) => page.getByRole('region', { name, exact: true });
 const rowsOf = (page: Page, name: string) =>
   region(page, 'What is stored').getByRole('group', { name, exact: true }).getByRole('listitem');
-
-async function expectAccessible(page: Page) {
-  const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
-  expect(violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')).toEqual([]);
-}
 
 test('lists by model and dataset, deletes, and carries the workspace out and in', async ({
   app,
@@ -100,6 +95,8 @@ test('lists by model and dataset, deletes, and carries the workspace out and in'
   await expect(workspace).toContainText('Imported 1 result. Here already');
   await rowsOf(page, MARKUP).getByRole('link', { name: 'Result and head' }).click();
   expect((await app.result()).id).toBe(id);
+  await page.getByRole('link', { name: 'Try its head' }).click();
+  await expect(app.button('Record')).toBeVisible();
 });
 
 test('a folder that the command line filled is the feature cache, while there is permission', async ({

@@ -4,6 +4,7 @@ import { TextWriter, Uint8ArrayReader, ZipReader } from '@zip.js/zip.js';
 import { classFolders, toneWav } from '../testing/corpora.ts';
 import { mockEndpoint } from '../testing/endpoint.ts';
 import { expect, SHORT, test, TINY_MODEL } from './app.ts';
+import { expectSound } from './checks.ts';
 
 test('a head, an endpoint and a system elsewhere each give a curve', async ({ app, page, folder }) => {
   const data = await folder('tones', classFolders(6));
@@ -21,10 +22,10 @@ test('a head, an endpoint and a system elsewhere each give a curve', async ({ ap
   await page.getByLabel('SNRs').fill('10, -20');
   await page.getByLabel('RT60s').fill('0.5');
   await page.getByLabel('Below the first').fill('0');
-  await app.dropOn(page.getByLabel('SNRs'), await folder('hums', { 'hum.wav': toneWav('hum', [7], 2) }));
   await expect(cost).toContainText('6 conditions');
-  await app.button('Play Noise, -20 dB').click();
-  await expect(app.button('Play Noise, -20 dB')).toBeVisible();
+  await app.dropOn(page.getByLabel('SNRs'), await folder('hums', { 'hum.wav': toneWav('hum', [7], 2) }));
+  await expect(app.button('Use made noise')).toBeVisible();
+  await expectSound(page, () => app.button('Play Noise, -20 dB').click());
   await app.button('Run').click();
   await expect(scores).toContainText('Second speaker, 0 dB');
   const [own] = await curves();

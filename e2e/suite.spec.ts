@@ -21,17 +21,18 @@ test('two models by two tasks outlive a reload, a pause and a failure, and end i
     await expect(app.step('Run')).toContainText('1 run waiting');
 
     await app.drop(TINY_MODEL, speech);
+    await expect(app.step('Run')).toContainText('safetensors on speech');
     await app.task('Phoneme recognition').check();
     await expect(app.step('Run')).toContainText('safetensors on speech (PR)');
     await app.button('Queue several…').click();
-    for (const name of ['fbank', 'Speech recognition', 'Speaker diarization', 'Slot filling'])
+    for (const name of ['FBANK', 'Speech recognition', 'Speaker diarization', 'Slot filling'])
       await page
         .getByRole('dialog')
         .getByLabel(new RegExp(`^\\s*${name}`))
         .check();
     await app.button('Add 8 runs').click();
     await expect(app.step('Run')).toContainText('7 runs waiting');
-    await expect(app.step('Run')).toContainText(/Slot filling with fbank was not added.*"slots"/);
+    await expect(app.step('Run')).toContainText(/Slot filling with FBANK was not added.*"slots"/);
     await app.view('Suite');
     for (const model of ['safetensors', 'fbank'])
       await app.button(`Remove ${model} on speech (SD) from the queue`).click();

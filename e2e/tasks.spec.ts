@@ -73,6 +73,7 @@ test('ASV', async ({ app, folder }) => {
 test('SD mixes speakers with noise that is dropped in its place', async ({ app, page, folder }) => {
   await app.drop(await folder('speech', libriSpeech()));
   await app.task('Speaker diarization').check();
+  await expect(app.step('Run')).toContainText('(SD)');
   await app.dropOn(page.getByRole('group', { name: 'Noise' }), await folder('hiss', whamNoise()));
   await expect(app.button('Remove the noise')).toBeVisible();
   await app.set(SHORT);

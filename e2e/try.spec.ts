@@ -68,8 +68,13 @@ test('a head takes a dropped clip, a test clip and the microphone, exports, and 
   await app.button('Stop recording').click();
   await expect(page.getByRole('article', { name: 'Recording 1' }).locator('.verdict')).toBeVisible();
   expect((await track()).state).toBe('ended');
+  // The playhead lasts only as long as the sound, which a poll could miss.
+  await cards.first().evaluate((card: HTMLElement) => {
+    const note = () => card.querySelector('.playhead') && (card.dataset.followed = '');
+    new MutationObserver(note).observe(card, { childList: true, subtree: true });
+  });
   await app.button('Play Recording 1').click();
-  await expect(cards.first().locator('.playhead')).toBeAttached();
+  await expect(cards.first()).toHaveAttribute('data-followed');
   await expect(app.button('Play Recording 1')).toBeVisible();
 
   expect((await app.downloadBytes('head.onnx')).toString()).toContain(JSON.stringify(result.slots));
