@@ -53,14 +53,20 @@ export function disagreement({ data: actual }: Frames, { data: reference }: Fram
   }, 0);
 }
 
-/** The first pass pays for compiling, so the second is the one that is timed. */
-async function timedRun(upstream: Upstream, session: Session, clips: Samples[]) {
-  await session.run(upstream.frontEnd(clips[0]));
-  const start = performance.now();
-  const states: Frames[] = [];
-  for await (const windows of runWindows(upstream, session, clips))
-    states.push(...windows.flatMap(({ layers }) => layers));
-  return { states, seconds: (performance.now() - start) / 1000 };
+/**
+ * The first pass pays for compiling, so the second is the one that is timed. On a CPU one clip compiles everything. A GPU
+ * has other shaders and buffers for other sizes, so its first pass is on all the clips.
+ */
+async function timedRun(upstream: Upstream, runtime: Runtime, session: Session, clips: Samples[]) {
+  async function pass(some: Samples[]) {
+    const start = performance.now();
+    const states: Frames[] = [];
+    for await (const windows of runWindows(upstream, session, some))
+      states.push(...windows.flatMap(({ layers }) => layers));
+    return { states, seconds: (performance.now() - start) / 1000 };
+  }
+  await pass(runtime === 'webgpu' || runtime === 'cuda' ? clips : clips.slice(0, 1));
+  return pass(clips);
 }
 
 async function trial(
@@ -78,7 +84,7 @@ async function trial(
     try {
       const session = (loser = await openSession(platform, upstream, runtime, job));
       await new Stage(job, 'Comparing runtimes', runtimes.length, 'steps').skip(index);
-      const { states, seconds } = await timedRun(upstream, session, clips);
+      const { states, seconds } = await timedRun(upstream, runtime, session, clips);
       const expected = (reference ??= states);
       const error = Math.max(...states.map((state, at) => disagreement(state, expected[at])));
       const agrees = states === reference || error <= TOLERANCE;

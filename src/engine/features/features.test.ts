@@ -114,14 +114,20 @@ test('a run whose features are all stored writes nothing, and asks for its clips
 describe('auto', () => {
   const work = { firstClips: [new Random(1).uniform(8000, 0.5)], clipCount: 1e9 };
 
-  /** A browser whose GPU is onnxruntime on the CPU, taking `gpuMs` on a clock that otherwise ticks once a look. */
+  /**
+   * A browser whose GPU is onnxruntime on the CPU, taking `gpuMs` on a clock that otherwise ticks once a look. It compiles
+   * for a second when it meets a new size of batch.
+   */
   function browser(gpuMs: number, spoil: (data: Float32Array) => void = () => undefined) {
     let now = 0;
     vi.spyOn(performance, 'now').mockImplementation(() => (now += 100));
     const { onnx: real } = testPlatform();
     const open = vi.fn<OnnxHost['open']>(async (model) => {
       const session = await real.open(model, 'cpu');
+      const compiled = new Set<number>();
       const run: typeof session.run = async (inputs) => {
+        if (!compiled.has(inputs.length)) now += 1000;
+        compiled.add(inputs.length);
         const outputs = await session.run(inputs);
         spoil(outputs[0][1].data);
         now += gpuMs;
@@ -154,6 +160,12 @@ describe('auto', () => {
     const loaded = await loadUpstream(browser(gpuMs, spoil).platform, tiny, 'auto', work, {});
     expect(loaded).toMatchObject({ runtime, reason: expect.stringContaining(reason) });
     expect(await loaded.session.run(tiny.frontEnd(work.firstClips[0]))).toHaveLength(1);
+  });
+
+  test('does not hold the compiling of shaders against a GPU', async () => {
+    const firstClips = [...work.firstClips, ...work.firstClips];
+    const { runtime } = await loadUpstream(browser(-90).platform, tiny, 'auto', { ...work, firstClips }, {});
+    expect(runtime).toBe('webgpu');
   });
 
   test('allows a large value its rounding, and a small one no more for that', () => {
