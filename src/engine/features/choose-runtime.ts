@@ -26,9 +26,11 @@ const choiceSchema = z.object({
 export type RuntimeChoice = z.infer<typeof choiceSchema>;
 export type LoadedUpstream = RuntimeChoice & { session: Session };
 
-/** Machines that share a cache may have the same processor, and only some of them a GPU. */
+/** Machines that share a cache may have the same processor, and another GPU or none. */
 async function choiceKey(platform: Platform, upstream: Upstream, usable: Runtime[]): Promise<string> {
-  return `runtime/${await sha256([platform.deviceName, upstream.card.hash, ...usable].join('\n'))}`;
+  const gpu = usable.includes('webgpu') ? await platform.gpu.find() : undefined;
+  const parts = [platform.deviceName, upstream.card.hash, ...usable, ...(gpu ? [gpu.name] : [])];
+  return `runtime/${await sha256(parts.join('\n'))}`;
 }
 
 export async function rememberedChoice(

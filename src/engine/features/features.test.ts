@@ -14,7 +14,7 @@ import type { OnnxHost } from '../../tensor/onnx/model.ts';
 import { openUpstream } from '../../upstreams/open.ts';
 import type { Upstream } from '../../upstreams/upstream.ts';
 import { FeatureTable } from '../pooled/feature-table.ts';
-import { disagreement, loadUpstream } from './choose-runtime.ts';
+import { disagreement, loadUpstream, rememberedChoice } from './choose-runtime.ts';
 import { hiddenStates } from './hidden-states.ts';
 import { FeatureCache } from './cache.ts';
 import { MEANS } from './mean.ts';
@@ -185,6 +185,18 @@ describe('auto', () => {
     for (const deviceName of ['one', 'one', 'two'])
       await loadUpstream({ ...platform, deviceName }, tiny, 'auto', work, {});
     expect(open).toHaveBeenCalledTimes(2);
+  });
+
+  test('does not take one GPU’s trial for another’s', async () => {
+    const { platform } = browser(500);
+    const adapter = {} as GPUAdapter;
+    const on = (name: string) => ({
+      ...platform,
+      gpu: { find: async () => ({ adapter, name, software: false }) },
+    });
+    await loadUpstream(on('one'), tiny, 'auto', work, {});
+    expect(await rememberedChoice(on('one'), tiny, ['wasm', 'webgpu'])).toBeDefined();
+    expect(await rememberedChoice(on('two'), tiny, ['wasm', 'webgpu'])).toBeUndefined();
   });
 });
 
