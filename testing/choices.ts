@@ -12,18 +12,22 @@ import { openUpstream } from '../src/upstreams/open.ts';
 import { fixturePath } from './paths.ts';
 import { testPlatform } from './platform.ts';
 
-/** It cannot be opened, so every trial of it ends on the CPU. */
+/** Neither onnxruntime nor the GPU can be opened, so every trial ends on the CPU, on any machine. */
+function refuse(): never {
+  throw new Error('it is made up');
+}
+
 const GPU = {
   name: 'made up',
   software: false,
-  get adapter(): GPUAdapter {
-    throw new Error('it is made up');
+  get adapter() {
+    return refuse();
   },
 };
 
 /** `tones` is a stored fixture's folder of clips. Gives the reason for each choice. */
 export async function deviceChoices(store: Store, tones: string, job: Job = {}): Promise<string[]> {
-  const platform = testPlatform({ store, nativeOnnx: false, gpu: { find: async () => GPU } });
+  const platform = testPlatform({ store, onnx: { hasGpu: async () => false, open: refuse } });
   const model = await openUpstream(await openPath(fixturePath('upstreams/hf-wav2vec2/bare')));
   const work = { firstClips: [new Float32Array(1600).fill(0.1)], clipCount: Infinity };
   const { session, reason } = await loadUpstream(platform, model, 'auto', work, job);
@@ -37,6 +41,9 @@ export async function deviceChoices(store: Store, tones: string, job: Job = {}):
     manifest: await readDataset({ name, files: [...files, table] }),
     recipe: parseRecipe({ upstream: 'fbank', data: name, task: 'asr', lr: [0.01], steps: 1, width: 4 }),
   };
-  const { execution } = await new Workbench(platform).run(request, job);
+  const { execution } = await new Workbench({ ...platform, gpu: { find: async () => GPU } }).run(
+    request,
+    job,
+  );
   return [reason, defined(execution.trainingChoice)];
 }
