@@ -24,7 +24,9 @@ export class DeviceLost extends Error {
 export class GpuFull extends InputError {}
 
 export async function findGpu(gpu: GPU): Promise<FoundGpu | undefined> {
-  const adapter = await gpu.requestAdapter({ powerPreference: 'high-performance' });
+  const ask = () => gpu.requestAdapter({ powerPreference: 'high-performance' });
+  // Chromium has none for a request made while its GPU process starts, and has one for the next.
+  const adapter = (await ask()) ?? (await ask());
   if (!adapter) return undefined;
   const { isFallbackAdapter, vendor, architecture, description } = adapter.info;
   return {
