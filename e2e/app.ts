@@ -16,9 +16,16 @@ export class App {
 
   step = (name: 'Model' | 'Dataset' | 'Task' | 'Run') => this.page.getByRole('region', { name, exact: true });
   button = (name: string | RegExp) => this.page.getByRole('button', { name, exact: true });
-  view = (name: string) => this.page.getByRole('navigation').getByRole('link', { name }).click();
 
   home = './';
+
+  /** A view's code is loaded on demand, and it takes drops only once it is shown. */
+  async view(name: string) {
+    const link = this.page.getByRole('navigation').getByRole('link', { name });
+    await link.click();
+    await expect(link).toHaveAttribute('aria-current', 'page');
+    await expect(this.page.getByRole('main').getByRole('heading').first()).toBeAttached();
+  }
 
   /** The address is whole, or a view's: `#/results`. */
   async open(address = '') {
@@ -29,10 +36,16 @@ export class App {
 
   task = (name: string | RegExp) => this.step('Task').getByRole('radio', { name });
 
+  /** Not by a click, which can miss while the cards above still grow. */
+  private async unfold(hasText: string) {
+    const details = this.step('Task').locator('details', { hasText });
+    await details.evaluate((element: HTMLDetailsElement) => (element.open = true));
+    return details;
+  }
+
   /** One of the further families' tasks, by its id. */
   async chooseTask(id: string) {
-    const further = this.step('Task').locator('details', { hasText: 'ML-SUPERB' });
-    if ((await further.getAttribute('open')) === null) await further.locator('summary').click();
+    await this.unfold('ML-SUPERB');
     await this.task(new RegExp(` ${id}( · suggested)?$`)).check();
   }
 
@@ -77,8 +90,7 @@ export class App {
 
   /** Fills in fields under "More settings". */
   async set(fields: Record<string, string>) {
-    const more = this.step('Task').locator('details', { hasText: 'More settings' });
-    if ((await more.getAttribute('open')) === null) await more.locator('summary').click();
+    const more = await this.unfold('More settings');
     for (const [label, value] of Object.entries(fields)) await more.getByLabel(label).fill(value);
   }
 

@@ -7,6 +7,9 @@ import { chunks, groupBy, range } from '../../src/base/collections.ts';
 import { Random } from '../../src/base/random.ts';
 import { joinSamples } from '../../src/audio/join.ts';
 import { readDataset } from '../../src/datasets/read.ts';
+import type { Prediction } from '../../src/engine/result.ts';
+import { wilsonInterval } from '../../src/metrics/accuracy.ts';
+import { editDistance } from '../../src/metrics/edits.ts';
 import { libri2MixTrials, sparseLibriMix, type Spoken } from '../../testing/corpora-trials.ts';
 import type { Corpus } from '../../testing/corpora.ts';
 import { dataPath, modelPath } from '../../testing/paths.ts';
@@ -128,4 +131,14 @@ test('ts-asr beats shuffled labels', async () => {
   expect(own.high).toBeLessThan(control.low);
   // Spelling any digit's name would do for that.
   expect(own.metrics.cer.interval![1]).toBeLessThan(control.metrics.cer.interval![0]);
+
+  // A mixture's two trials are neighbours. A head that is deaf to the enrolment is as near to either's words.
+  const gains = chunks(own.predictions, 2).map(([a, b]) => {
+    const errors = (said: Prediction, heard: Prediction) =>
+      editDistance([...said.expected[0]], [...heard.predicted[0]]);
+    return errors(a, b) + errors(b, a) - errors(a, a) - errors(b, b);
+  });
+  const [nearer, further] = [1, -1].map((sign) => gains.filter((gain) => sign * gain > 0).length);
+  console.log('Mixtures that are nearer to the enrolled speaker, and further:', nearer, further);
+  expect(wilsonInterval(nearer / (nearer + further), nearer + further)[0]).toBeGreaterThan(0.5);
 });

@@ -70,7 +70,6 @@ for (const { task, sources, target } of CONTROLS) {
     const flags = `--upstream fbank --task ${task} --width 48 --steps 1000 --lr 5e-3`;
     const real = await runOn('real', covostCorpus(rows, target), flags);
     const control = await runOn('shuffled', covostCorpus(shuffled, target), flags);
-    console.log(JSON.stringify(real.breakdowns?.at(-1)?.rows));
 
     for (const id of ['bleu', 'chrf']) {
       const [low, high] = defined(real.metrics[id].interval);

@@ -102,7 +102,7 @@ export class CompareService {
   }
 
   async addPesq(id: string, items: Item[], next: NextFiles, job: Job): Promise<void> {
-    const files = (await new LocalFiles().list(items, next, job)).flatMap((listed) => listed.files);
+    const files = await new LocalFiles().filesOf(items, next, job);
     if (files.length !== 1) throw new InputError('Give one file of PESQ values.');
     await saveResult(this.store, await withPesq(parseResult(await this.load(id)), files[0]));
   }

@@ -50,7 +50,7 @@ export class InstructionSources {
   }
 
   async filesOf(items: Item[], next: NextFiles, job: Job): Promise<InputFile[]> {
-    return (await this.opener.files.list(items, next, job)).flatMap(({ files }) => files);
+    return this.opener.files.filesOf(items, next, job);
   }
 
   async contentsOf(items: Item[], next: NextFiles, job: Job): Promise<DropContents> {

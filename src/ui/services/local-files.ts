@@ -60,6 +60,10 @@ export class LocalFiles {
     return listed;
   }
 
+  async filesOf(items: readonly Item[], next: NextFiles, job: Job): Promise<InputFile[]> {
+    return (await this.list(items, next, job)).flatMap(({ files }) => files);
+  }
+
   keepOnly(keys: readonly string[]): void {
     const wanted = new Set(keys);
     for (const key of this.known.keys()) if (!wanted.has(key)) this.known.delete(key);

@@ -147,7 +147,7 @@ export class StressService {
   }
 
   async scorePredictions(items: Item[], name: string, { judge: choice }: Choices, next: NextFiles, job: Job) {
-    const files = (await this.opener.files.list(items, next, job)).flatMap((listed) => listed.files);
+    const files = await this.opener.files.filesOf(items, next, job);
     const [own, other] = files.filter(({ path }) => baseName(path) === TEST_FILE);
     if (!own || other)
       throw new InputError(
@@ -162,7 +162,7 @@ export class StressService {
   /** A curve that is here already stays as it is. */
   async importCurves(items: Item[], next: NextFiles, job: Job): Promise<Curve[]> {
     const { store } = this.platform;
-    const files = (await this.opener.files.list(items, next, job)).flatMap((listed) => listed.files);
+    const files = await this.opener.files.filesOf(items, next, job);
     const curves = (await Promise.all(files.map(readCurves))).flat();
     for (const curve of curves) if (!(await loadCurve(store, curve.id))) await saveCurve(store, curve);
     return curves;
