@@ -8,7 +8,8 @@ import type { Tensor } from '../tensor/core/tensor.ts';
 import { assemble, costOf } from './assemble.ts';
 import type { FrameHead, FrameHeadCost, FrameHeadSetup, FrameHeadShape } from './frame-head.ts';
 import { linearShapes, lstmShapes, twoLinear, twoLinearMacs } from './parts.ts';
-import { specAugment } from './spec-augment.ts';
+import { scaledMix, scalingShapes } from './scaling.ts';
+import { easedMasks, specAugment } from './spec-augment.ts';
 
 const DROPOUT = 0.2;
 /** Inference joins linear maps or not as for this many frames, so that a clip's result never depends on its batch. */
@@ -61,14 +62,25 @@ const blstmShapes = ({ featureWidth, width, outputs }: FrameHeadShape) => ({
   ...linearShapes('classifier', 2 * width, outputs),
 });
 
-export function blstmCtcHead(core: Core, setup: FrameHeadSetup): FrameHead<ArrayLike<number>> {
+/** `isEased` for a short schedule, on which the protocol's head may never find CTC's alignments. */
+export function blstmCtcHead(
+  core: Core,
+  setup: FrameHeadSetup,
+  isEased = false,
+): FrameHead<ArrayLike<number>> {
   return assemble(core, setup, {
     ...WITH_CTC,
-    shapes: blstmShapes(setup),
-    forward({ tape, parameters: p, mix, random }) {
-      const mixed = mix();
+    shapes: {
+      ...blstmShapes(setup),
+      ...(isEased && scalingShapes('mixture', setup.featureWidth)),
+    },
+    forward(pass) {
+      const { tape, parameters: p, random } = pass;
+      const mixed = isEased ? scaledMix(pass) : pass.mix();
       const { lengths } = mixed;
-      const x = random ? specAugment(tape, mixed, random) : mixed.tensor;
+      const x = random
+        ? specAugment(tape, mixed, random, isEased ? easedMasks(mixed) : undefined)
+        : mixed.tensor;
       const recur = (gates: Tensor, stateWeight: Tensor) => {
         const out = lstm(tape, gates, lengths, stateWeight);
         return random ? dropout(tape, out, DROPOUT, random.below(2 ** 32)) : out;

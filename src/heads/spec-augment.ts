@@ -18,7 +18,14 @@ interface Masks {
 }
 
 /** Those of SUPERB's ASR and SF. */
-export const SUPERB_MASKS = { channels: { count: 4, widths: 50 }, time: { count: 2, widths: 40 } };
+const SUPERB_MASKS = { channels: { count: 4, widths: 50 }, time: { count: 2, widths: 40 } };
+
+/** For a short schedule, with time masks of at most a twentieth of the longest clip: 40 frames hide most of a short one. */
+export function easedMasks({ lengths }: Clips): typeof SUPERB_MASKS {
+  const { channels, time } = SUPERB_MASKS;
+  const widths = Math.min(time.widths, Math.floor(0.05 * Math.max(...lengths)));
+  return { channels, time: { ...time, widths } };
+}
 
 function cubicWeight(distance: number): number {
   return distance <= 1

@@ -28,6 +28,7 @@ import type { Details } from '../result.ts';
 import { ensureNoneEmptied, screen, upToSeconds } from '../screen.ts';
 import { resamplesSpeakers, resampling, speakerNotes } from '../training/notes.ts';
 import type { Training } from '../training/setups.ts';
+import { eased } from './eased.ts';
 import type { Objective } from './objective.ts';
 import { setUpFrames } from './setup.ts';
 import { CER, PER, SLOT_CER, SLOT_F1, textMetric, WER, WER_LM, type TextMeasure } from './text-scores.ts';
@@ -233,7 +234,8 @@ export async function transcription(task: Task, request: RunRequest): Promise<Me
         if (languageModel)
           spelling.beam = makeBeamDecoder(await loadLanguageModel(languageModel, job), transcriber);
       };
-      return { ...setup, ready };
+      const isEased = recipe.preset === 'quick' && KINDS[kind].makeHead === blstmCtcHead;
+      return { ...(isEased ? eased(setup, parts, upstream.card.width) : setup), ready };
     },
   };
 }

@@ -15,10 +15,11 @@ import { designOf, oneSplit, usableClips, type Part } from '../design.ts';
 import { deviationsOf } from '../deviations.ts';
 import type { SamplesOf } from '../features/excerpt.ts';
 import { ROUNDED } from '../features/rounded.ts';
+import { eased } from '../frames/eased.ts';
 import { setUpFrames } from '../frames/setup.ts';
 import type { Method, RunRequest } from '../method.ts';
 import { lengthFault, screen } from '../screen.ts';
-import { NO_LANGUAGE, objectiveOf, targetOf, type Lesson } from './objective.ts';
+import { isEased, NO_LANGUAGE, objectiveOf, targetOf, type Lesson } from './objective.ts';
 import { languageOf } from './selection.ts';
 import { trackOf, type Extent, type Track } from './tracks.ts';
 
@@ -140,7 +141,7 @@ export async function characters(task: Task, request: RunRequest): Promise<Metho
         },
       });
       return {
-        ...setup,
+        ...(isEased(track, recipe.preset) ? eased(setup, parts, upstream.card.width) : setup),
         protocol: rule
           ? `${setup.protocol} Text is ${rule.about}; it is scored by code point.`
           : setup.protocol,

@@ -108,6 +108,9 @@ function conclude(
   };
 }
 
+export const isEased = ({ architecture }: Track, preset: Recipe['preset']) =>
+  preset === 'quick' && architecture.encoder === 'blstm';
+
 export function objectiveOf(
   lesson: Lesson,
   training: Training,
@@ -125,7 +128,7 @@ export function objectiveOf(
   const { name, unit, lowerIsBetter } = byLoss ? LOSS : criterion;
   const onDev = new Set(dev);
   return {
-    makeHead: (core, setup) => charactersHead(architecture, core, setup),
+    makeHead: (core, setup) => charactersHead(architecture, core, setup, isEased(track, preset)),
     headCost: (shape) => charactersCost(architecture, shape),
     outputs: alphabet.tokens.length,
     about: { tokens: alphabet.tokens, architecture },

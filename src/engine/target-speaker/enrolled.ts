@@ -6,7 +6,6 @@ import type { Job } from '../../base/job.ts';
 import { SPLITS, type Clip, type Split } from '../../datasets/manifest.ts';
 import { trialSet } from '../../datasets/target-speaker/set.ts';
 import type { RoundedStates } from '../../heads/frame-head.ts';
-import { scalingValues } from '../../heads/target-speaker/scaling.ts';
 import { softmax } from '../../metrics/softmax.ts';
 import { trialOptionsOf } from '../../tasks/mixing.ts';
 import { MOST_TRIAL_SECONDS } from '../../tasks/target-speaker.ts';
@@ -15,10 +14,10 @@ import { crop, excerptsIn, heardWith, mainParts, type Part } from '../design.ts'
 import { deviationsOf } from '../deviations.ts';
 import { longEnough, type Excerpt, type SamplesOf } from '../features/excerpt.ts';
 import type { Surveyed } from '../features/survey.ts';
+import { standardised } from '../frames/scalings.ts';
 import type { Method, Outcome, RunRequest } from '../method.ts';
 import { lengthFault, screen } from '../screen.ts';
 import { overlapDeviation } from './overlaps.ts';
-import { measureScalings } from './scalings.ts';
 
 const ENROLMENT_SAMPLES = 3 * SAMPLE_RATE;
 
@@ -103,8 +102,9 @@ export function onTrials(
         };
       },
       setUp(parts, samplesOf) {
-        const setup = inner.setUp(parts, samplesOf);
+        const plain = inner.setUp(parts, samplesOf);
         const [{ train, test }] = mainParts(parts);
+        const setup = isQuick ? standardised(plain, train, upstream.card.width) : plain;
         const short = excerptsIn(parts, ['train', 'dev']).filter(
           ({ enrolment }) => samplesOf(defined(enrolment).clip) < ENROLMENT_SAMPLES,
         ).length;
@@ -124,12 +124,8 @@ export function onTrials(
         );
         return {
           ...setup,
-          settings: isQuick ? [setup.settings, 'standardised'] : setup.settings,
           deviations: [...setup.deviations, ...deviations],
-          async execute(context) {
-            const scalings = isQuick ? await measureScalings(context, train, upstream.card.width) : {};
-            return withSpeakerWeights(await setup.execute({ ...context, measured: scalingValues(scalings) }));
-          },
+          execute: async (context) => withSpeakerWeights(await setup.execute(context)),
         };
       },
     };

@@ -5,7 +5,8 @@ import { assemble, costOf } from '../assemble.ts';
 import { CTC_VALUES, WITH_CTC } from '../ctc.ts';
 import type { FrameHead, FrameHeadCost, FrameHeadSetup, FrameHeadShape } from '../frame-head.ts';
 import type { HeadWriter } from '../onnx.ts';
-import { specAugment } from '../spec-augment.ts';
+import { scaledMix, scalingShapes } from '../scaling.ts';
+import { easedMasks, specAugment } from '../spec-augment.ts';
 import { InOnnx } from './in-onnx.ts';
 import type { Network } from './layers.ts';
 import { blstmNetwork, espnetNetwork, LEAST_FRAMES, type Encoder } from './networks.ts';
@@ -59,20 +60,31 @@ function sizesOf(architecture: Architecture, shape: FrameHeadShape): Sizes {
   return sizes;
 }
 
+/** `isEased` is for the BLSTM, as in `blstmCtcHead`. */
 export function charactersHead(
   architecture: Architecture,
   core: Core,
   setup: FrameHeadSetup,
+  isEased = false,
 ): FrameHead<ArrayLike<number>> {
   const network = networkOf(architecture, setup);
   const isEspnet = architecture.encoder !== 'blstm';
   return assemble(core, setup, {
     ...WITH_CTC,
     ...(isEspnet && ESPNET),
-    shapes: sizesOf(architecture, setup).shapes,
-    forward({ tape, parameters, mix, random }) {
-      const mixed = mix({ least: leastFrames(architecture) });
-      const masks = isEspnet ? espnetMasks(Math.max(...mixed.lengths)) : undefined;
+    shapes: {
+      ...sizesOf(architecture, setup).shapes,
+      ...(isEased && scalingShapes('mixture', setup.featureWidth)),
+    },
+    forward(pass) {
+      const { tape, parameters, random } = pass;
+      const padding = { least: leastFrames(architecture) };
+      const mixed = isEased ? scaledMix(pass, padding) : pass.mix(padding);
+      const masks = isEspnet
+        ? espnetMasks(Math.max(...mixed.lengths))
+        : isEased
+          ? easedMasks(mixed)
+          : undefined;
       const tensor = random ? specAugment(tape, mixed, random, masks) : mixed.tensor;
       return network(new OnTape(tape, parameters, random), taped({ ...mixed, tensor }));
     },

@@ -13,15 +13,8 @@ import { assemble } from '../assemble.ts';
 import type { FrameHead, FrameHeadCost, FrameHeadSetup, FrameHeadShape } from '../frame-head.ts';
 import type { HeadWriter } from '../onnx.ts';
 import { filterbankShapes, FILTERS, fourierFilters, windowOf, type Filterbank } from './filterbank.ts';
-import { writeScaled } from './scaling.ts';
-import {
-  mixtureFrames,
-  runSteered,
-  steeredCost,
-  steeredShapes,
-  writeSteered,
-  type Steered,
-} from './steered.ts';
+import { scaledMix, writeScaled } from '../scaling.ts';
+import { runSteered, steeredCost, steeredShapes, writeSteered, type Steered } from './steered.ts';
 
 const DROPOUT = 0.3;
 
@@ -49,7 +42,7 @@ export function extractionHead(bank: Filterbank, core: Core, setup: FrameHeadSet
         stride,
         padding: [before, after],
       });
-      const mixed = mixtureFrames(pass);
+      const mixed = scaledMix(pass);
       // Zeros make up the frames that the upstream has fewer.
       const picks = rowTable(mixed.lengths, bands.lengths, (frame, length) => (frame < length ? frame : -1));
       const mask = runSteered(network, pass, { ...bands, tensor: pickRows(tape, mixed.tensor, picks) });

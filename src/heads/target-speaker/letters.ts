@@ -5,8 +5,9 @@ import { assemble } from '../assemble.ts';
 import { CTC_VALUES, WITH_CTC } from '../ctc.ts';
 import type { FrameHead, FrameHeadCost, FrameHeadSetup, FrameHeadShape } from '../frame-head.ts';
 import type { Shape } from '../parts.ts';
-import { specAugment, SUPERB_MASKS } from '../spec-augment.ts';
-import { mixtureFrames, runSteered, steeredCost, steeredShapes, type Steered } from './steered.ts';
+import { scaledMix } from '../scaling.ts';
+import { easedMasks, specAugment } from '../spec-augment.ts';
+import { runSteered, steeredCost, steeredShapes, type Steered } from './steered.ts';
 
 const DROPOUT = 0.2;
 /** Maps with hundreds of inputs, whose outputs a high rate shakes most, take these shares of it. */
@@ -17,8 +18,6 @@ const RATE_SHARES: Record<string, number> = {
   attention: 0.03,
   speaker: 0.03,
 };
-/** Of the longest clip. The protocol's 40 frames would hide most of a short one. */
-const TIME_MASK_SHARE = 0.05;
 
 /** The protocol's four at its width of 512. On the little data that a narrow head is for, CTC would not start on four. */
 export const lettersDepth = (width: number) => Math.max(2, Math.min(4, Math.floor(width / 128)));
@@ -44,14 +43,6 @@ function easedShapes(shapes: Record<string, Shape>, rate: number): Record<string
   );
 }
 
-function easedMasks(longest: number): typeof SUPERB_MASKS {
-  const { channels, time } = SUPERB_MASKS;
-  return {
-    channels,
-    time: { ...time, widths: Math.min(time.widths, Math.floor(TIME_MASK_SHARE * longest)) },
-  };
-}
-
 /** `isEased` for a short schedule at high rates, on which the protocol's head never finds CTC's alignments. */
 export function targetLettersHead(
   core: Core,
@@ -65,8 +56,8 @@ export function targetLettersHead(
     shapes: isEased ? easedShapes(shapes, setup.rate) : shapes,
     forward(pass) {
       const { tape, random } = pass;
-      const mixed = mixtureFrames(pass);
-      const masks = isEased ? easedMasks(Math.max(...mixed.lengths)) : SUPERB_MASKS;
+      const mixed = scaledMix(pass);
+      const masks = isEased ? easedMasks(mixed) : undefined;
       const tensor = random ? specAugment(tape, mixed, random, masks) : mixed.tensor;
       return runSteered(network, pass, { ...mixed, tensor });
     },

@@ -9,7 +9,7 @@ import type { FrameHeadShape } from '../frame-head.ts';
 import type { HeadWriter } from '../onnx.ts';
 import { layerShapes, linearShapes, twoLinear, type Shape } from '../parts.ts';
 import { mixStates } from '../states.ts';
-import { scaled, writeScaled } from './scaling.ts';
+import { scaled, writeScaled } from '../scaling.ts';
 
 const COMPRESSED = 128;
 const HEADS = 8;

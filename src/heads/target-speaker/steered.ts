@@ -9,7 +9,7 @@ import { Sizes } from '../encoders/sizes.ts';
 import type { FrameHeadCost, FrameHeadShape } from '../frame-head.ts';
 import type { HeadWriter } from '../onnx.ts';
 import type { Shape } from '../parts.ts';
-import { scaled, scalingShapes, writeScaled } from './scaling.ts';
+import { scaledMix, scalingShapes, writeScaled } from '../scaling.ts';
 import { embedSpeakers, speakerMacs, speakerShapes, writeSpeaker } from './speaker.ts';
 
 export type Steered = <V extends { width: number }>(net: Layers<V>, x: V, steer: (x: V) => V) => V;
@@ -20,7 +20,12 @@ export const ENROLMENT_STATES = 'enrolment_states';
 function sizesOf(network: Steered, shape: FrameHeadShape): Sizes {
   const sizes = new Sizes();
   network(sizes, { width: shape.featureWidth, rate: 1 }, (x) => {
-    Object.assign(sizes.shapes, speakerShapes(shape, x.width), scalingShapes(shape.featureWidth));
+    Object.assign(
+      sizes.shapes,
+      speakerShapes(shape, x.width),
+      scalingShapes('mixture', shape.featureWidth),
+      scalingShapes('enrolment', shape.featureWidth),
+    );
     return sizes.times(x);
   });
   return sizes;
@@ -43,12 +48,7 @@ export function steeredCost(
   );
 }
 
-export function mixtureFrames(pass: Pass<string>): Clips {
-  const mixed = pass.mix();
-  return { ...mixed, tensor: scaled(pass, 'mixture', mixed.tensor) };
-}
-
-export function runSteered(network: Steered, pass: Pass<string>, frames = mixtureFrames(pass)): Clips {
+export function runSteered(network: Steered, pass: Pass<string>, frames = scaledMix(pass)): Clips {
   const { tape, parameters, random } = pass;
   return network(new OnTape(tape, parameters, random), taped(frames), (x) => ({
     ...x,

@@ -2,16 +2,16 @@
  * Log energies lie far from zero, where they saturate an LSTM and make every enrolment's embedding alike. A Transformer's
  * states may be so small that a narrow LSTM hardly hears them. So `quick` measures them, and the head standardises them.
  */
-import { defined, range } from '../../base/collections.ts';
+import { range } from '../../base/collections.ts';
 import { Stage } from '../../base/job.ts';
 import { Random } from '../../base/random.ts';
 import type { RoundedStates } from '../../heads/frame-head.ts';
+import { scalingValues, type Scaling, type Scalings } from '../../heads/scaling.ts';
 import { layerOf } from '../../heads/states.ts';
-import type { Scaling, Scalings } from '../../heads/target-speaker/scaling.ts';
 import type { Excerpt } from '../features/excerpt.ts';
-import type { Context } from '../method.ts';
+import type { Context, Setup } from '../method.ts';
 
-const MEASURED_TRIALS = 64;
+const MEASURED_CLIPS = 64;
 /** Keeps a feature that hardly varies from being blown up. */
 const LEAST_VARIANCE = 1e-4;
 /** At 1, the short schedule's high rates shake the embedding so much that the head is slow to heed it. */
@@ -34,8 +34,9 @@ export async function measureScalings(
   train: readonly Excerpt[],
   width: number,
 ): Promise<Partial<Scalings>> {
-  const trials = new Random('scaling').shuffled(train).slice(0, MEASURED_TRIALS);
-  const stage = new Stage(job, 'Measuring features', 2 * trials.length, 'clips');
+  const clips = new Random('scaling').shuffled(train).slice(0, MEASURED_CLIPS);
+  const enrolments = clips.flatMap(({ enrolment }) => enrolment ?? []);
+  const stage = new Stage(job, 'Measuring features', clips.length + enrolments.length, 'clips');
 
   async function scalingOf(excerpts: Excerpt[], deviation: number): Promise<Scaling | undefined> {
     const [sums, squares] = range(2).map(() => new Float64Array(width));
@@ -51,6 +52,7 @@ export async function measureScalings(
       }
       await stage.advance(1);
     }
+    if (count === 0) return undefined;
     const gain = Float32Array.from(
       squares,
       (square, at) => deviation * (square / count - (sums[at] / count) ** 2 + LEAST_VARIANCE) ** -0.5,
@@ -59,11 +61,22 @@ export async function measureScalings(
   }
 
   return {
-    mixture: await scalingOf(trials, 1),
+    mixture: await scalingOf(clips, 1),
     // Enrolments are clean, so they may lie far from noisy mixtures.
-    enrolment: await scalingOf(
-      trials.map(({ enrolment }) => defined(enrolment)),
-      ENROLMENT_DEVIATION,
-    ),
+    enrolment: await scalingOf(enrolments, ENROLMENT_DEVIATION),
+  };
+}
+
+/** For a setup whose heads have a gain and a shift for each feature. */
+export function standardised(
+  setup: Setup<RoundedStates>,
+  train: readonly Excerpt[],
+  width: number,
+): typeof setup {
+  return {
+    ...setup,
+    settings: [setup.settings, 'standardised'],
+    execute: async (context) =>
+      setup.execute({ ...context, measured: scalingValues(await measureScalings(context, train, width)) }),
   };
 }
