@@ -104,34 +104,36 @@
   <Sources />
 </Section>
 
-<Section
-  title="Cost and missing tasks"
-  about="An overall score needs all of its ten tasks. GMACs are summed over the SLT 2022 challenge’s 32 clips."
->
-  <Table
-    caption="Measured here"
-    columns={['Upstream', 'Parameters', 'GMACs', 'SUPERB score lacks', 'SLT 2022 score lacks']}
-    rows={standings.map(({ name, parameters, gmacs, superb, slt2022 }) => ({
-      cells: [
-        name,
-        formatCount(parameters),
-        formatScore(gmacs),
-        ...[superb, slt2022].map(({ missing }) => tasks(missing) || 'nothing'),
-      ],
-    }))}
-    wordy
-  />
-  {#if common}
-    <div class="r-columns">
-      {#each COSTS as [cost, costOf] (cost)}
-        <LineChart
-          series={seriesOf(common.entries, costOf)}
-          xLabel={cost}
-          yLabel={common.name + (common.comparable ? '' : '*')}
-          up={linearAxis([0, 1000, ...common.entries.map(({ score }) => score)])}
-          tall
-        />
-      {/each}
-    </div>
-  {/if}
-</Section>
+{#if standings.length > 0}
+  <Section
+    title="Cost and missing tasks"
+    about="An overall score needs all of its ten tasks. GMACs are summed over the SLT 2022 challenge’s 32 clips."
+  >
+    <Table
+      caption="Measured here"
+      columns={['Upstream', 'Parameters', 'GMACs', 'SUPERB score lacks', 'SLT 2022 score lacks']}
+      rows={standings.map(({ name, parameters, gmacs, superb, slt2022 }) => ({
+        cells: [
+          name,
+          formatCount(parameters),
+          formatScore(gmacs),
+          ...[superb, slt2022].map(({ missing }) => tasks(missing) || 'nothing'),
+        ],
+      }))}
+      wordy
+    />
+    {#if common}
+      <div class="r-columns">
+        {#each COSTS as [cost, costOf] (cost)}
+          <LineChart
+            series={seriesOf(common.entries, costOf)}
+            xLabel={cost}
+            yLabel={common.name + (common.comparable ? '' : '*')}
+            up={linearAxis([0, 1000, ...common.entries.map(({ score }) => score)])}
+            tall
+          />
+        {/each}
+      </div>
+    {/if}
+  </Section>
+{/if}
