@@ -3,14 +3,15 @@
  * model shows. `-g NAME` picks rows. With WORKBENCH_PROFILES, each command leaves a CPU profile in that folder.
  */
 import { execFile } from 'node:child_process';
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { expect, test, TINY_MODEL, type App } from '../e2e/app.ts';
+import { test, TINY_MODEL } from '../e2e/app.ts';
 import { sum } from '../src/base/collections.ts';
 import { mockEndpoint } from '../testing/endpoint.ts';
-import { ROOT } from '../testing/paths.ts';
+import { COMMAND } from '../testing/paths.ts';
 import { featureData } from './feature-data.ts';
+import { SCREENS, type Step } from './feature-screens.ts';
 import { browserProcesses } from './measure.ts';
 import { watchLongTasks } from './stages.ts';
 
@@ -62,90 +63,15 @@ const COMMANDS: Record<string, string | string[]> = {
   'workspace import': [POOLED, EXPORT, 'workspace import all.zip --cache other'],
 };
 
-type Step = (app: App, data: string) => Promise<unknown>;
-
-const report = (app: App) => app.page.locator('article.report').waitFor();
-const runInApp =
-  (task: string, label?: string): Step =>
-  async (app, data) => {
-    await app.drop(TINY_MODEL, join(data, 'speech'));
-    await app.task(new RegExp(`^${task}`)).check();
-    if (label) await app.page.getByLabel('Label to predict').selectOption(label);
-    await app.set({ 'Learning rates': '0.01', Steps: '20', 'Head width': '32' });
-    await app.button('Run').click();
-    await report(app);
-  };
-const pooledInApp = runInApp('Classification', 'language');
-const exportInApp: Step = async (app) => {
-  await app.view('Storage');
-  await app.page.evaluate(() => void (window.showSaveFilePicker = undefined));
-  await app.page.getByRole('region', { name: 'Workspace' }).getByRole('checkbox').first().check();
-  writeFileSync(test.info().outputPath('all.zip'), await app.downloadBytes('Export workspace'));
-};
-
-/** Only the last step of a row is timed. */
-const SCREENS: Record<string, Step[]> = {
-  pooled: [pooledInApp],
-  asr: [runInApp('Speech recognition')],
-  layers: [
-    pooledInApp,
-    async (app) => {
-      await app.view('Layers');
-      await app.page.getByText('t-SNE keeps near clips together').waitFor();
-      await app.page.getByRole('table', { name: 'Linear CKA' }).waitFor();
-    },
-  ],
-  stress: [
-    pooledInApp,
-    async (app) => {
-      await app.page.getByRole('link', { name: 'Stress it' }).click();
-      await app.page.getByLabel('Sample (a number').fill('all');
-      await app
-        .step('Run')
-        .getByText(/conditions on all/)
-        .waitFor();
-      await app.button('Run').click();
-      await app.page.getByRole('table').getByText('Second speaker, 0 dB').waitFor();
-    },
-  ],
-  search: [
-    async (app, data) => {
-      await app.view('Search');
-      await app.dropOn(app.button('Try the sample'), join(data, 'speech'));
-      await app.page.getByText(/recordings, .* indexed/).waitFor();
-      await app.drop(join(data, 'query.wav'));
-      await app.page.getByRole('region', { name: 'Hits' }).getByRole('heading').first().waitFor();
-      await expect(app.page.getByRole('region', { name: 'Hits' })).toHaveAttribute('aria-busy', 'false');
-    },
-  ],
-  'score wer': [
-    async (app, data) => {
-      await app.view('Score');
-      await app.button('Try an example').waitFor();
-      await app.drop(join(data, 'ref.txt'), join(data, 'hyp.txt'));
-      await app.page.getByTestId('score').waitFor();
-    },
-  ],
-  compare: [
-    async (app, data) => {
-      await app.view('Results');
-      await app.button('Import results').waitFor();
-      await app.drop(join(data, 'results'));
-      await app.page.getByText(/Imported \d+ results/).waitFor();
-      await app.view('Compare');
-      await app.page.locator('.verdict').waitFor();
-    },
-  ],
-  'workspace export': [pooledInApp, exportInApp],
-  'workspace import': [
-    async (_, data) => commands('', [POOLED, EXPORT], data, test.info().outputPath()),
-    async (app) => {
-      await app.view('Storage');
-      await app.pick('Import a workspace', test.info().outputPath('all.zip'));
-      await app.page.getByText(/Imported 1 result/).waitFor();
-    },
-  ],
-};
+/** The archive to import comes from the command line. */
+const IMPORT: Step[] = [
+  (_, data) => commands('', [POOLED, EXPORT], data, test.info().outputPath()),
+  async (app) => {
+    await app.view('Storage');
+    await app.pick('Import a workspace', test.info().outputPath('all.zip'));
+    await app.page.getByText(/Imported 1 result/).waitFor();
+  },
+];
 
 interface Cost {
   cpu: number;
@@ -179,7 +105,7 @@ async function commands(name: string, lines: string[], data: string, cwd: string
   try {
     for (const line of lines) {
       const words = line.split(' ').map((word) => named[word] ?? word.replace('@', `${data}/`));
-      const values = [...(line === lines.at(-1) ? profile : []), join(ROOT, 'dist/cli/main.js'), ...words];
+      const values = [...(line === lines.at(-1) ? profile : []), COMMAND, ...words];
       const options = { cwd, env, maxBuffer: Infinity };
       costs.push(await costOf(childrenCpu, () => promisify(execFile)(process.execPath, values, options)));
     }
@@ -213,7 +139,7 @@ for (const [name, lines] of Object.entries(COMMANDS)) {
   }
 }
 
-for (const [name, steps] of Object.entries(SCREENS)) {
+for (const [name, steps] of Object.entries({ ...SCREENS, 'workspace import': IMPORT })) {
   for (const scale of SCALES) {
     test(`app: ${name}, ${scale}×`, async ({ app, page }) => {
       const data = await featureData(scale);
