@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { expect, test } from '@playwright/test';
 import { Random } from '../../src/base/random.ts';
 import type { Metric } from '../../src/engine/result.ts';
@@ -11,10 +12,15 @@ import {
   type Spoken,
 } from '../../testing/corpora-xtreme.ts';
 import type { Corpus } from '../../testing/corpora.ts';
+import { modelPath } from '../../testing/paths.ts';
 import { HAS_PROMPTS, shortPrompts } from '../../testing/prompts.ts';
 import { runOn } from '../command.ts';
 
 test.skip(!HAS_PROMPTS, 'It needs the prompts in docs/ml-superb.md.');
+
+const MODEL = modelPath('facebook/wav2vec2-base-960h');
+/** Their headline is WER, and FBANK gets hardly a whole word right in so few steps. */
+const ON_MODEL = ['mls', 'voxpopuli', 'ood-asr'];
 
 const HOUR = '--option size=1h';
 const CONTROLS: [task: string, languages: string, layout: (rows: Spoken[]) => Corpus, flags: string][] = [
@@ -25,9 +31,9 @@ const CONTROLS: [task: string, languages: string, layout: (rows: Spoken[]) => Co
   ['ml-superb-2', 'es it', challengeCorpus, '--steps 160 --lr 1e-2'],
   ['multilingual-asr', 'es it', spokenTable, '--steps 140 --lr 1e-2'],
   ['fleurs-asr', 'es it', fleursCorpus, '--steps 120 --lr 1e-2'],
-  ['mls', 'es it', mlsCorpus, '--steps 120 --lr 1e-2'],
-  ['voxpopuli', 'es it', voxPopuliCorpus, '--steps 120 --lr 1e-2'],
-  ['ood-asr', 'es', commonVoiceCorpus, '--preset quick'],
+  ['mls', 'en it', mlsCorpus, '--steps 400 --lr 1e-2'],
+  ['voxpopuli', 'en it', voxPopuliCorpus, '--steps 400 --lr 1e-2'],
+  ['ood-asr', 'it', commonVoiceCorpus, '--preset quick'],
 ];
 
 /** The training clips trade their audio, and so their labels. */
@@ -37,11 +43,12 @@ function shuffled(rows: Spoken[]): Spoken[] {
 }
 
 for (const [task, languages, layout, flags] of CONTROLS) {
-  test(`${task} on FBANK beats shuffled labels by more than its interval`, async () => {
+  test(`${task} beats shuffled labels by more than its interval`, async () => {
+    const upstream = ON_MODEL.includes(task) ? MODEL : 'fbank';
+    test.skip(upstream === MODEL && !existsSync(MODEL), 'It needs the real model.');
     async function scoreOf(name: string, rows: Spoken[]) {
-      const { metrics } = await runOn(name, layout(rows), `--upstream fbank --task ${task} ${flags}`);
-      // So few steps on FBANK get characters right, but hardly a whole word.
-      return (metrics.cer ?? metrics.accuracy) as Required<Metric>;
+      const { metrics } = await runOn(name, layout(rows), `--task ${task} ${flags} --upstream`, upstream);
+      return Object.values(metrics)[0] as Required<Metric>;
     }
     const rows = shortPrompts(languages.split(' '));
     const [real, control] = [await scoreOf('real', rows), await scoreOf('shuffled', shuffled(rows))];
