@@ -2,8 +2,8 @@
 import { spacedEvenly, triangles } from '../../audio/filter-bank.ts';
 import { slaneyEdges } from '../../audio/mel.ts';
 import { remembered } from '../../audio/memo.ts';
-import { framePlan, packBank, tasksForFrames } from '../../audio/spectra.ts';
-import { hann, mirrored } from '../../audio/stft.ts';
+import { framePlan, packBank, padded, tasksForFrames } from '../../audio/spectra.ts';
+import { hann } from '../../audio/stft.ts';
 import type { Core } from '../../tensor/core/core.ts';
 
 const SCALES = [
@@ -29,7 +29,11 @@ export function spectralDistances(
   const margin = SCALES[0].size / 2;
   if (reference.length <= margin) return { stft: NaN, mel: NaN };
   return core.tidy(() => {
-    const waves = [reference, estimate].map((wave) => core.from(mirrored(wave, margin)));
+    const waves = [reference, estimate].map((wave) =>
+      padded(core, wave, margin, margin)
+        .write(wave.slice(1, margin + 1).reverse())
+        .write(wave.slice(-margin - 1, -1).reverse(), margin + wave.length),
+    );
     const distances = { stft: 0, mel: 0 };
     for (const { plan, bank, bands } of scalesAt(rate)) {
       const { size } = plan;

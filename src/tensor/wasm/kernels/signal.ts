@@ -106,17 +106,28 @@ export function autocorrelations(
   }
 }
 
-/** Over the first `rows` lanes: the mean of |a - b| + |log10(a²) - log10(b²)|, with a floor under the logarithms. */
+/**
+ * Over the first `rows` lanes: the mean of |a - b| + |log10(a²) - log10(b²)|, with a floor under the logarithms. Their sum
+ * is one logarithm of a product of ratios, whose exponent is counted apart so that it cannot overflow.
+ */
 function distance(a: usize, b: usize, count: i32, rows: i32): f32 {
-  const floor = f32x4.splat(1e-5);
+  const floor = f32x4.splat(1e-5),
+    one = f32x4.splat(1),
+    fraction = i32x4.splat(0x7fffff);
   let linear = f32x4.splat(0),
-    logs = linear;
+    product = one,
+    exponent = i32x4.splat(-127 * count);
   for (let i = 0; i < count; i++) {
     const x = v128.load(vectorAt(a, i)),
-      y = v128.load(vectorAt(b, i));
+      y = v128.load(vectorAt(b, i)),
+      high = f32x4.pmax(x, y),
+      low = f32x4.pmin(x, y);
     linear = f32x4.add(linear, f32x4.abs(f32x4.sub(x, y)));
-    logs = f32x4.add(logs, f32x4.abs(log(f32x4.div(f32x4.pmax(x, floor), f32x4.pmax(y, floor)))));
+    product = f32x4.mul(product, f32x4.div(f32x4.pmax(high, floor), f32x4.pmax(low, floor)));
+    exponent = i32x4.add(exponent, i32x4.shr_u(product, 23));
+    product = v128.or(v128.and(product, fraction), one);
   }
+  const logs = madd(f32x4.convert_i32x4_s(exponent), f32x4.splat(0.69314718), log(product));
   return total(keep(madd(logs, f32x4.splat(0.868588964), linear), rows)) / <f32>count;
 }
 
