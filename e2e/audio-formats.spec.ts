@@ -1,10 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { FolderStore } from '../src/store/folder.ts';
 import { decodeJson } from '../src/store/record.ts';
 import { toneWav, type Corpus } from '../testing/corpora.ts';
-import { fixturePath, ROOT } from '../testing/paths.ts';
+import { COMMAND, fixturePath } from '../testing/paths.ts';
 import { expect, test } from './app.ts';
 
 /** Every record of checked audio, by key. It runs in the page. */
@@ -52,11 +51,9 @@ test('every audio format decodes in the worker to the samples that it has in Nod
     '--cache',
     cache,
   ];
-  execFileSync(
-    process.execPath,
-    [join(ROOT, 'dist/cli/main.js'), 'run', ...flags, '--out', info.outputPath('out')],
-    { stdio: 'pipe' },
-  );
+  execFileSync(process.execPath, [COMMAND, 'run', ...flags, '--out', info.outputPath('out')], {
+    stdio: 'pipe',
+  });
   const store = new FolderStore(cache);
 
   expect(inBrowser.keys).toHaveLength(names.length + 4);

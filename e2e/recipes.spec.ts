@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { classFolders } from '../testing/corpora.ts';
 import { mockEndpoint } from '../testing/endpoint.ts';
-import { ROOT } from '../testing/paths.ts';
+import { COMMAND } from '../testing/paths.ts';
 import { expect, scoresOf, test, TINY_MODEL } from './app.ts';
 import { expectAccessible } from './checks.ts';
 
@@ -55,16 +55,7 @@ test('a recipe is drafted, mended, bound, validated, run as a grid, and run on t
   const first = await app.result();
   const saved = join(dirname(clips), 'saved.json');
   writeFileSync(saved, await app.download('recipe.json'));
-  const command = [
-    join(ROOT, 'dist/cli/main.js'),
-    'run',
-    saved,
-    '--cache',
-    'cache',
-    '--out',
-    'out',
-    '--json',
-  ];
+  const command = [COMMAND, 'run', saved, '--cache', 'cache', '--out', 'out', '--json'];
   const again = JSON.parse(
     execFileSync(process.execPath, command, { cwd: dirname(clips), stdio: 'pipe' }).toString(),
   );

@@ -11,7 +11,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseResult } from '../src/engine/results.ts';
 import { EXAMPLE_MODEL, EXAMPLES } from '../src/ui/examples.ts';
-import { DATA, dataPath, modelPath, MODELS, ROOT } from '../testing/paths.ts';
+import { COMMAND, DATA, dataPath, modelPath, MODELS, ROOT } from '../testing/paths.ts';
 
 if (!DATA) throw new Error('Set WORKBENCH_DATA to the folder that holds fsdd.');
 
@@ -22,7 +22,7 @@ const cache = process.argv[2] ?? join(tmpdir(), 'examples-cache');
 
 function measure(upstream: string, { data, label, credit }: (typeof EXAMPLES)[number], ...flags: string[]) {
   const command = [
-    join(ROOT, 'dist/cli/main.js'),
+    COMMAND,
     ...['run', '--task=classify', '--no-probe-layers', '--json', `--label=${label}`, ...flags],
     `--upstream=${upstream === EXAMPLE_MODEL && MODELS ? modelPath(upstream) : upstream}`,
     `--data=${data === 'sample' ? join(ROOT, 'public', 'sample') : dataPath(data)}`,

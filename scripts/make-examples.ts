@@ -15,7 +15,7 @@ import { storedSpecimen } from '../src/engine/layers/specimen.ts';
 import { parseResult } from '../src/engine/results.ts';
 import { FolderStore } from '../src/store/folder.ts';
 import { EXAMPLE_MODEL, EXAMPLES, LESSON_EXAMPLE } from '../src/ui/examples.ts';
-import { DATA, dataPath, modelPath, MODELS, ROOT } from '../testing/paths.ts';
+import { COMMAND, DATA, dataPath, modelPath, MODELS, ROOT } from '../testing/paths.ts';
 
 if (!DATA) throw new Error('Set WORKBENCH_DATA to the folder that holds fsdd.');
 
@@ -29,11 +29,7 @@ for (const { id, data, label, credit } of EXAMPLES) {
   const out = join(cache, 'examples', id);
   const path = data === 'sample' ? join(ROOT, 'public', 'sample') : dataPath(data);
   const flags = Object.entries({ upstream, task: 'classify', data: path, label, cache, out });
-  const command = [
-    join(ROOT, 'dist/cli/main.js'),
-    'run',
-    ...flags.flatMap(([flag, value]) => [`--${flag}`, value]),
-  ];
+  const command = [COMMAND, 'run', ...flags.flatMap(([flag, value]) => [`--${flag}`, value])];
   execFileSync(process.execPath, command, { stdio: 'inherit' });
 
   const result = parseResult(JSON.parse(readFileSync(join(out, 'result.json'), 'utf8')));
